@@ -1,0 +1,136 @@
+"""The instructor's version of a notebook, on which every hand-in is rebuilt."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str  # code, markdown or raw
+    # As students received it.
+    released: str
+    # As it is graded: with its hidden tests, still without solutions.
+    source: str
+    id: str = ""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def _nbgrader(self) -> Mapping[str, Any]:
+        settings: Mapping[str, Any] = self.metadata.get("nbgrader", {})
+        return settings
+
+    @property
+    def grade_id(self) -> str:
+        return str(self._nbgrader.get("grade_id", ""))
+
+    @property
+    def points(self) -> float:
+        return float(self._nbgrader.get("points", 0))
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self._nbgrader.get("solution"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self._nbgrader.get("grade") or self._nbgrader.get("task"))
+
+    @property
+    def is_test(self) -> bool:
+        """Scored by running it. Every other graded cell is marked by the instructor."""
+        return bool(self._nbgrader.get("grade")) and self.kind == "code" and not self.is_answer
+
+    @property
+    def is_locked(self) -> bool:
+        return not self.is_answer and (self.is_graded or bool(self._nbgrader.get("locked")))
+
+    @cached_property
+    def judged(self) -> tuple[tuple[str, str | None], ...]:
+        """The exercise and aspect that each `hidden_test(...)` line of a test cell names."""
+        named = [_hidden_test(statement) for statement in self._statements]
+        return tuple(filter(None, named))
+
+    @cached_property
+    def asserts(self) -> str:
+        """The part of a test cell that has to run beside the student's code."""
+        if not self.judged:
+            return self.source
+        return "\n".join(
+            ast.unparse(statement)
+            for statement in self._statements
+            if not (_hidden_test(statement) or _serves_the_judge(statement))
+        )
+
+    @property
+    def _statements(self) -> list[ast.stmt]:
+        try:
+            return ast.parse(self.source).body if self.is_test else []
+        except SyntaxError:  # IPython's own syntax: not one of the kit's cells
+            return []
+
+
+def _hidden_test(statement: ast.stmt) -> tuple[str, str | None] | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("hidden_test"), arguments, [])):
+            match arguments:
+                case [ast.Constant(str() as exercise)]:
+                    return exercise, None
+                case [ast.Constant(str() as exercise), ast.Constant(str() as aspect)]:
+                    return exercise, aspect
+    return None
+
+
+def _serves_the_judge(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("check"))) | ast.ImportFrom("autograder.hidden"):
+            return True
+    return False
+
+
+@dataclass(frozen=True)
+class Master:
+    assignment: str
+    notebook: str
+    cells: tuple[Cell, ...]
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    # The assignment's other files, by relative POSIX path.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.assignment, self.notebook
+
+    @cached_property
+    def exercises(self) -> tuple[str, ...]:
+        """The functions that the judge grades. A course of plain `assert` cells has none."""
+        return tuple(dict.fromkeys(name for cell in self.cells for name, _ in cell.judged))
+
+    @cached_property
+    def graded(self) -> dict[str, tuple[Cell, ...]]:
+        """The cells that carry points, by exercise; any other stands alone under its grade id."""
+        groups: dict[str, tuple[Cell, ...]] = {}
+        for cell in self.cells:
+            if cell.is_graded:
+                name = cell.judged[0][0] if cell.judged else cell.grade_id
+                groups[name] = (*groups.get(name, ()), cell)
+        return groups
+
+    @classmethod
+    def of(
+        cls,
+        assignment: str,
+        notebook: str,
+        released: Mapping[str, Any],
+        sources: Mapping[str, str],
+        files: Mapping[str, bytes],
+    ) -> "Master":
+        """From the students' notebook, and the graded source of its cells by grade id."""
+        cells = []
+        for cell in released["cells"]:
+            text, metadata = "".join(cell["source"]), cell["metadata"]
+            source = sources.get(metadata.get("nbgrader", {}).get("grade_id"), text)
+            cells.append(Cell(cell["cell_type"], text, source, cell.get("id", ""), metadata))
+        return cls(assignment, notebook, tuple(cells), released["metadata"], files)

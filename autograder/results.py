@@ -1,0 +1,116 @@
+"""The gradebook as reports see it: automatic scores with manual marks and penalties applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from course_lib.record import Record, Status
+
+
+@dataclass(frozen=True)
+class Note:
+    """For the instructor. A plain note tells of a repair; `look` asks for a decision."""
+
+    text: str
+    look: bool = False
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    email: str = ""
+
+
+@dataclass(frozen=True)
+class Aspect:
+    name: str
+    points: float | None
+    max_points: float
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    # Unique in the course.
+    name: str
+    status: Status
+    # None exactly when the status is needs_review.
+    points: float | None
+    max_points: float
+    # The automatic verdict. A manual mark leaves it as it was.
+    record: Record
+    # Empty unless the points are split.
+    aspects: Sequence[Aspect] = ()
+    # What the student wrote: code, or prose when `written`.
+    answer: str = ""
+    written: bool = False
+    marked_by_hand: bool = False
+    comment: str = ""
+
+    @property
+    def mistake(self) -> str | None:
+        return None if self.status == "passed" else self.record.mistake
+
+
+@dataclass(frozen=True)
+class NotebookResult:
+    assignment: str
+    notebook: str
+    submitted: bool
+    exercises: Sequence[ExerciseResult]
+    notes: Sequence[Note] = ()
+    timestamp: datetime | None = None
+    late_penalty: float = 0.0
+
+    @property
+    def points(self) -> float:
+        """What is graded so far, less the late penalty."""
+        return sum(exercise.points or 0.0 for exercise in self.exercises) - self.late_penalty
+
+    @property
+    def max_points(self) -> float:
+        return sum(exercise.max_points for exercise in self.exercises)
+
+    @property
+    def pending(self) -> int:
+        return sum(exercise.status == "needs_review" for exercise in self.exercises)
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    student: Student
+    # One for each notebook of the course that anyone has handed in, in the course's order.
+    notebooks: Sequence[NotebookResult]
+    # About the student's files as a whole.
+    notes: Sequence[Note] = ()
+
+    @property
+    def exercises(self) -> list[ExerciseResult]:
+        return [exercise for notebook in self.notebooks for exercise in notebook.exercises]
+
+    @property
+    def all_notes(self) -> list[Note]:
+        return [
+            *self.notes,
+            *(
+                Note(f"{notebook.notebook}: {note.text}", note.look)
+                for notebook in self.notebooks
+                for note in notebook.notes
+            ),
+        ]
+
+    @property
+    def points(self) -> float:
+        return sum(notebook.points for notebook in self.notebooks)
+
+    @property
+    def max_points(self) -> float:
+        return sum(notebook.max_points for notebook in self.notebooks)
+
+    @property
+    def late_penalty(self) -> float:
+        return sum(notebook.late_penalty for notebook in self.notebooks)
+
+    @property
+    def pending(self) -> int:
+        return sum(notebook.pending for notebook in self.notebooks)

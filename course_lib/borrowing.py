@@ -1,0 +1,26 @@
+"""Notes which of the kit's working functions an answer calls."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from course_lib.state import current
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def noted(function: Callable[P, T]) -> Callable[P, T]:
+    """Record calls made from outside the kit, under the function's qualified name."""
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        __tracebackhide__ = True
+        before = current.borrowed
+        current.borrowed = set()  # what the kit calls for itself is not the learner's doing
+        try:
+            return function(*args, **kwargs)
+        finally:
+            current.borrowed = before | {function.__qualname__}
+
+    return call
