@@ -1,0 +1,105 @@
+"""The sheet that every picture is drawn on: its colours, its panels and its PNG."""
+
+from __future__ import annotations
+
+import io
+from typing import TYPE_CHECKING, Any
+
+from course_lib.cards import Picture
+from course_lib.messages import number, say
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Blue and vermilion stay apart for colour-blind readers.
+INK, GREY, BLUE, RED, GOLD = "#1f2933", "#7d8896", "#0b62a4", "#d1490f", "#f5c518"
+PANEL_WIDTH, HEIGHT = 400, 320
+_LEFT, _RIGHT, _BOTTOM, _TOP = 62, 14, 44, 30
+_KEY_HEIGHT = 24
+
+
+class Sheet:
+    """Panels side by side, above one key. Sizes are in CSS pixels.
+
+    Margins are fixed because matplotlib's layout engines cost more than the drawing itself.
+    """
+
+    def __init__(self, language: str, panels: int = 1, width: int = 0, zoom: float = 1.5) -> None:
+        # Imported here, so that a run that draws nothing does not pay for matplotlib.
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        self.language = language
+        self.width = width or max(panels * PANEL_WIDTH, 560)
+        height = HEIGHT + _KEY_HEIGHT
+        self.figure = Figure((self.width / 100, height / 100), dpi=100 * zoom, facecolor="white")
+        self.canvas = FigureCanvasAgg(self.figure)
+        share = self.width / panels
+        self.panel_shape = share - _LEFT - _RIGHT, HEIGHT - _BOTTOM - _TOP
+        size = self.panel_shape[0] / self.width, self.panel_shape[1] / height
+        bottom = (_BOTTOM + _KEY_HEIGHT) / height
+        self.panels = [
+            self._panel(((index * share + _LEFT) / self.width, bottom, *size))
+            for index in range(panels)
+        ]
+
+    def _panel(self, box: tuple[float, float, float, float]) -> Axes:
+        panel = self.figure.add_axes(box, facecolor="white")
+        panel.spines[:].set_color(GREY)
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.tick_params(color=GREY, labelcolor=INK, labelsize=8)
+        panel.locator_params(nbins=5, steps=[1, 2, 5, 10])
+        for axis in panel.xaxis, panel.yaxis:
+            axis.set_major_formatter(lambda value, _: self.number(value, "g"))
+        return panel
+
+    def number(self, value: float, spec: str = ".3g") -> str:
+        return number(value + 0.0, self.language, spec).replace("-", "−")  # + 0.0 turns -0 into 0
+
+    def say(self, key: str, **values: float | str) -> str:
+        written = {k: self.number(v) if isinstance(v, float) else v for k, v in values.items()}
+        return say(f"pictures.{key}", self.language, **written)
+
+    def label(self, panel: Axes, title: str, across: str, up: str) -> None:
+        """Give a panel its title, and its axes the names that stand under these keys."""
+        width, height = self.panel_shape
+        panel.set_title(title, color=INK, fontsize=9.5, y=1.0)
+        panel.set_xlabel(self.say(f"axis.{across}"), color=INK, fontsize=9)
+        panel.set_ylabel(self.say(f"axis.{up}"), color=INK, fontsize=9)
+        panel.xaxis.set_label_coords(0.5, -26 / height)
+        panel.yaxis.set_label_coords(-45 / width, 0.5)
+
+    def note(self, panel: Axes, text: str, at: tuple[float, float], **placement: Any) -> None:
+        """Write beside a point; `xytext` is the offset."""
+        backing = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none", "alpha": 0.85}
+        style: dict[str, Any] = {"color": INK, "fontsize": 8.5, "xytext": (7, 0), "va": "center"}
+        panel.annotate(text, at, textcoords="offset points", bbox=backing, **style | placement)
+
+    def picture(self, description: str) -> Picture:
+        from PIL import Image  # matplotlib's own dependency
+
+        entries = {
+            str(line.get_label()): line
+            for panel in self.panels
+            for line in panel.lines
+            if not str(line.get_label()).startswith("_")
+        }
+        self.figure.legend(
+            entries.values(),
+            entries,
+            loc="lower center",
+            ncols=max(len(entries), 1),
+            frameon=False,
+            fontsize=8,
+            labelcolor=INK,
+            borderaxespad=0.2,
+            columnspacing=1.2,
+            handletextpad=0.4,
+        )
+        self.canvas.draw()  # type: ignore[no-untyped-call]
+        pixels = self.canvas.buffer_rgba()  # type: ignore[no-untyped-call]
+        image = Image.frombuffer("RGBA", self.canvas.get_width_height(), pixels).convert("RGB")
+        png = io.BytesIO()
+        # A palette makes the file three times smaller, and quicker to compress.
+        image.quantize(method=Image.Quantize.FASTOCTREE).save(png, "png")
+        return Picture(png.getvalue(), description)
