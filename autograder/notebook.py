@@ -6,6 +6,7 @@ from typing import Any
 
 MAX_MEGABYTES = 50
 MAX_CELLS = 10_000
+MAX_CODE_MEGABYTES = 3
 
 # What students rename to .ipynb, by its first bytes in lower case.
 _OTHER_FORMATS = {
@@ -39,7 +40,13 @@ def read_notebook(data: bytes) -> list[WrittenCell]:
             raise Unreadable("not a notebook: it is JSON, but has no list of cells")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"too large: {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
-    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    written = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    if (
+        sum(len(cell.source) for cell in written if cell.kind == "code")
+        > MAX_CODE_MEGABYTES * 2**20
+    ):
+        raise Unreadable(f"too large: for the code in it, the limit is {MAX_CODE_MEGABYTES} MB")
+    return written
 
 
 def _parse(data: bytes) -> object:

@@ -1,0 +1,22 @@
+"""Rebuild a hand-in on its master, so that tests, points and set-up are the instructor's.
+
+This runs in the grader's own process: the student's code is parsed, never run.
+"""
+
+from collections.abc import Sequence
+
+from autograder.master import Master
+from autograder.notebook import WrittenCell
+from autograder.rebuild.draft import Draft, Repair
+from autograder.rebuild.outline import outline_of
+from autograder.rebuild.pieces import Piece, Rebuilt
+from autograder.rebuild.plain import rebuild_plain
+from autograder.rebuild.stage import rebuild_stage
+
+__all__ = ["Piece", "Rebuilt", "rebuild"]
+
+
+def rebuild(master: Master, cells: Sequence[WrittenCell]) -> Rebuilt:
+    drafts = [Draft(cell.kind, cell.source, cell.id, cell.grade_id) for cell in cells]
+    repair = Repair(outline_of(master), drafts)
+    return rebuild_stage(repair) if master.exercises else rebuild_plain(repair)

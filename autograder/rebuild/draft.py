@@ -1,0 +1,52 @@
+"""A hand-in while it is being repaired."""
+
+from dataclasses import dataclass, field
+
+from autograder.rebuild.outline import Outline
+from autograder.results import Note
+
+
+@dataclass(eq=False)
+class Draft:
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+    # The master's cell that its ids point to. Several drafts may claim the same one.
+    claim: int | None = None
+    # The master's cell that it stands for. No two drafts have the same one.
+    home: int | None = None
+    # Its text is that of a released cell, so it holds nothing of the student's.
+    untouched: bool = False
+    # It was markdown or raw, and its code is run all the same.
+    revived: bool = False
+
+
+@dataclass
+class Repair:
+    outline: Outline
+    # In the student's order.
+    drafts: list[Draft]
+    homes: dict[int, Draft] = field(default_factory=dict)
+    # The lesson is worded otherwise: another language, or another release.
+    foreign: bool = False
+    _notes: dict[Note, None] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(self._notes)
+
+    def note(self, text: str, look: bool = False) -> None:
+        self._notes[Note(text, look)] = None
+
+    def settle(self, draft: Draft, index: int) -> None:
+        """Make the draft stand for this cell of the master, in place of any other."""
+        if draft.home is not None:
+            del self.homes[draft.home]
+        if index in self.homes:
+            self.homes[index].home = None
+        self.homes[index], draft.home = draft, index
+
+    def loose(self) -> list[Draft]:
+        """The student's text that stands for no cell of the master."""
+        return [draft for draft in self.drafts if draft.home is None and not draft.untouched]

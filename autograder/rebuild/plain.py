@@ -1,0 +1,75 @@
+"""Rebuild a notebook of any other nbgrader course, so that it scores as it does in nbgrader.
+
+The student's order and code stay as they are, and what they typed into a locked cell is lost.
+"""
+
+from autograder.rebuild import matching, seams
+from autograder.rebuild.draft import Draft, Repair
+from autograder.rebuild.pieces import Piece, Rebuilt
+from autograder.rebuild.written import find_written
+
+
+def rebuild_plain(repair: Repair) -> Rebuilt:
+    outline = repair.outline
+    seams.join_functions(repair, labelled_only=True)
+    matching.read_ids(repair)
+    matching.match_untouched(repair)
+    _match_edited(repair)
+    for index in outline.written:
+        if index not in repair.homes:
+            find_written(repair, index)
+    matching.note_damage(repair)
+
+    # A missing cell goes back after the one that it followed, and after what was added to that.
+    missing: dict[int, list[Piece]] = {}
+    anchor = -1
+    for index in range(len(outline.cells)):
+        if index in repair.homes:
+            anchor = index
+        elif index in outline.locked or index in outline.answers:
+            missing.setdefault(anchor, []).append(_piece(repair, None, index))
+    pieces, due = missing.get(-1, []), list[Piece]()
+    for draft in repair.drafts:
+        if draft.home is not None:
+            pieces += [*due, _piece(repair, draft, draft.home)]
+            due = missing.get(draft.home, [])
+        elif not (draft.untouched and draft.claim in outline.locked | outline.answers):
+            pieces.append(Piece(draft.kind, draft.source, None, True, draft.kind == "code"))
+    return Rebuilt((*pieces, *due), repair.notes, {})
+
+
+def _match_edited(repair: Repair) -> None:
+    outline = repair.outline
+    for draft in repair.loose():
+        if draft.claim is None:
+            continue
+        holder = repair.homes.get(draft.claim)
+        is_answer = draft.claim in outline.answers
+        if holder is not None and not holder.untouched:
+            repair.note(f"The {outline.name(draft.claim)} was copied; each copy was kept.")
+        if holder is None or is_answer:
+            repair.settle(draft, draft.claim)
+            if holder and not holder.untouched and draft.claim in outline.written:
+                draft.source = f"{holder.source}\n\n{draft.source}"
+                holder.untouched = True
+    if outline.answers <= repair.homes.keys() and outline.locked <= repair.homes.keys():
+        return
+    for draft in reversed(repair.loose()):
+        for name, _ in outline.attempts(draft.source) if draft.kind == "code" else ():
+            if draft.home is None and outline.answer_of[name] not in repair.homes:
+                repair.settle(draft, outline.answer_of[name])
+    for draft, index in matching.pairs_by_place(repair):
+        if index not in outline.locked:
+            repair.settle(draft, index)
+
+
+def _piece(repair: Repair, draft: Draft | None, index: int) -> Piece:
+    cell = repair.outline.cells[index]
+    if cell.is_locked:
+        return Piece(cell.kind, cell.source, cell, False, cell.kind == "code")
+    if draft is None or draft.source.strip() == cell.released.strip():
+        source = cell.released
+    else:
+        source = draft.source
+    kind = cell.kind if draft is None or cell.is_answer else draft.kind
+    return Piece(kind, source, cell, cell.is_answer or source != cell.released, kind == "code")

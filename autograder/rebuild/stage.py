@@ -1,0 +1,102 @@
+"""Rebuild one of the kit's stages, where an answer counts wherever the student put it."""
+
+import re
+
+from autograder.rebuild import answers, matching, seams
+from autograder.rebuild.draft import Draft, Repair
+from autograder.rebuild.order import arrange
+from autograder.rebuild.pieces import Piece, Rebuilt
+from autograder.rebuild.statements import MAGIC
+from autograder.rebuild.written import find_written
+
+# Of more attempts at one exercise, only the last ones are offered to the judge.
+MAX_ATTEMPTS = 20
+_BOOTSTRAP = re.compile(r"# ?@title descent-kit")  # Colab adds the space
+_DRIVE = re.compile(r"^[ \t]*(?:from|import) google\.colab", re.MULTILINE)
+
+
+def rebuild_stage(repair: Repair) -> Rebuilt:
+    outline = repair.outline
+    _remove_handout_cells(repair)
+    seams.separate_prose(repair)
+    seams.join_functions(repair)
+    matching.read_ids(repair)
+    matching.match_untouched(repair)
+    answers.revive_code(repair)
+    answers.remove_kit_lines(repair)
+    answers.choose_answers(repair)
+    matching.match_lesson(repair)
+    if repair.foreign:
+        repair.note("The notebook is in another language or from another release of the stage.")
+        for draft, index in matching.pairs_by_place(repair):
+            if draft.claim is None and (draft.kind != "code" or index in outline.demonstrations):
+                repair.settle(draft, index)
+    for index in outline.written:
+        find_written(repair, index)
+    matching.note_damage(repair)
+    pieces = arrange(repair)
+    _note_order(repair)
+    _note_foreign_code(repair, pieces)
+    definitions = _definitions(repair, pieces)
+    return Rebuilt(pieces, repair.notes, definitions)
+
+
+def _remove_handout_cells(repair: Repair) -> None:
+    drafts = []
+    for draft in repair.drafts:
+        if draft.id == "bootstrap" or _BOOTSTRAP.match(draft.source.lstrip()):
+            if rest := _merged_into_bootstrap(repair, draft.source):
+                drafts.append(Draft(draft.kind, rest))
+        else:
+            drafts.append(draft)
+    repair.drafts = drafts
+    # Without its id, the cell that says how to hand in is told by what it asks to download.
+    last = next((draft for draft in reversed(drafts) if draft.source.strip()), None)
+    for draft in drafts:
+        unlabelled = draft is last and not draft.grade_id and ".ipynb" in draft.source
+        more = draft.source.strip() in repair.outline.by_text or "def " in draft.source
+        if draft.kind == "markdown" and (draft.id == "hand-in" or unlabelled) and not more:
+            draft.source = ""
+
+
+def _merged_into_bootstrap(repair: Repair, source: str) -> str:
+    """What follows it in the same cell, from the lesson's opening or the first answer on."""
+    outline = repair.outline
+    openings = [cell.released.strip() for cell in outline.cells[: outline.set_up + 1]]
+    openings += [f"def {name}(" for name in outline.answer_of]
+    found = [at for text in openings if text and (at := f"\n{source}".find(f"\n{text}")) >= 0]
+    return source[min(found) :] if found else ""
+
+
+def _note_order(repair: Repair) -> None:
+    cells = repair.outline.cells
+    homes = [
+        draft.home
+        for draft in repair.drafts
+        if draft.home is not None and draft.claim == draft.home and cells[draft.home].grade_id
+    ]
+    if homes != sorted(homes):
+        repair.note("Cells were out of order; they were run in the lesson's order.")
+
+
+def _note_foreign_code(repair: Repair, pieces: tuple[Piece, ...]) -> None:
+    code = [piece.source for piece in pieces if piece.own and piece.runs]
+    if any(map(MAGIC.search, code)):
+        repair.note("The code has shell commands or magics, such as !pip; they may fail here.")
+    if any(map(_DRIVE.search, code)):
+        repair.note("The code imports google.colab, which is not available here.")
+
+
+def _definitions(repair: Repair, pieces: tuple[Piece, ...]) -> dict[str, tuple[str, ...]]:
+    found: dict[str, dict[str, int]] = {name: {} for name in repair.outline.exercises}
+    for piece in pieces:
+        if piece.own and piece.runs and not (piece.cell and piece.source == piece.cell.released):
+            for name, statement in repair.outline.attempts(piece.source):
+                found[name].setdefault(statement.text.rstrip(), statement.start)
+    for name, attempts in found.items():
+        if len(attempts) > 1:
+            repair.note(f"The notebook holds {len(attempts)} different attempts at {name}.")
+    return {
+        name: tuple("\n" * start + text for text, start in list(attempts.items())[-MAX_ATTEMPTS:])
+        for name, attempts in found.items()
+    }
