@@ -69,7 +69,10 @@ def picture_of(x: Array, y: Array, rate: float, language: str, a: float, b: floa
     # Imported late: a record that is never displayed should not pay for matplotlib.
     from course_lib.pictures import descent_picture
 
-    return descent_picture(x, y, rate, language, a, b)
+    # Just past the limit the cost falls first: go on until the climb has had time to show.
+    excess = rate / Bowl.of(x, y).limit - 1
+    epochs = round(min(max(1.5 / excess, 40), 1000)) if excess > 1e-12 else 40
+    return descent_picture(x, y, rate, language, a, b, epochs)
 
 
 def _epochs_needed(bowl: Bowl, rate: float, margin: float) -> float:
@@ -169,13 +172,16 @@ class Explanation:
             paragraphs.append(tell("advice.standardize"))
         elif self.verdict == "converging" and self.epochs <= 2 * self.suggested_epochs:
             paragraphs.append(tell("advice.keep"))
+        elif 0 < self.suggested_epochs < self.epochs:
+            paragraphs.append(tell("advice.try"))
         else:
-            paragraphs.append(tell("advice.try" if self.suggested_epochs else "advice.calm"))
+            paragraphs.append(tell("advice.calm"))
         rows = tuple(
             (tell(f"{name}.name"), tell(f"{name}.range") + tell("here") * (name == self.verdict))
             for name in _TONES
         )
-        return Card(_TONES[self.verdict], tell(f"{regime}.title"), (*paragraphs,), rows, pictures)
+        title = tell(f"{regime}.title")
+        return Card(_TONES[self.verdict], title, tuple(paragraphs), rows, pictures)
 
     @cached_property
     def _picture(self) -> Picture:

@@ -85,13 +85,13 @@ class Watcher(ast.NodeTransformer):
             result = function(*args, **kwargs)
         except BaseException as error:
             if run and isinstance(error, OverflowError):
-                run.end = (math.inf, math.inf)
+                _advance(run, math.inf, math.inf)
             # Drops this frame. Merely hiding it would leave a line that says so.
             error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
             raise
         if run:
             with suppress(Exception):  # nor is every result one that can be read
-                self._note(run, result)
+                _note(run, result)
         return result
 
     def _run_of(
@@ -103,9 +103,8 @@ class Watcher(ast.NodeTransformer):
             x, y, a, b, rate = (given[role] for role in roles)
             sequel = (function, id(x), id(y), rate)
             if self.run and sequel == self.sequel and _goes_on(self.run, a, b):
-                self.run.epochs += 1
                 return self.run
-            epochs = 1
+            epochs = 0  # counted as the steps come back
         else:
             x, y, rate, epochs, a, b = (given[role] for role in roles)
             sequel = ()
@@ -128,16 +127,6 @@ class Watcher(ast.NodeTransformer):
             frame = frame.f_back
         return False
 
-    @staticmethod
-    def _note(run: Run, result: Any) -> None:
-        # Indexed, never iterated: a generator must reach the learner unspent.
-        run.end = (float(result[0]), float(result[1]))
-        if run.function == "gradient_descent":
-            a, b, costs = (list(map(float, result[2][name])) for name in ("a", "b", "mse"))
-            run.visited, run.costs = list(zip(a, b, strict=True)), costs
-        elif len(run.visited) < EPOCHS_COMPARED:
-            run.visited.append(run.end)
-
     def _settle(self) -> None:
         """Judge the run that has just ended, so that only one copy of the data is ever kept."""
         run, self.run = self.run, None
@@ -152,6 +141,22 @@ class Watcher(ast.NodeTransformer):
             if self.blown:
                 display(card_of(*self.blown, current.language))
         self.forget()
+
+
+def _advance(run: Run, a: float, b: float) -> None:
+    run.end = (a, b)
+    if run.function == "step":
+        run.epochs += 1
+        if run.epochs <= EPOCHS_COMPARED:
+            run.visited.append(run.end)
+
+
+def _note(run: Run, result: Any) -> None:
+    # Indexed, never iterated: a generator must reach the learner unspent.
+    _advance(run, float(result[0]), float(result[1]))
+    if run.function == "gradient_descent":
+        a, b, costs = (np.array(result[2][name], float).tolist() for name in ("a", "b", "mse"))
+        run.visited, run.costs = list(zip(a, b, strict=True)), costs
 
 
 def _goes_on(run: Run, a: float, b: float) -> bool:
