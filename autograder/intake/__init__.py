@@ -1,0 +1,6 @@
+"""From a download to submitted/ (`take_in`), and from submitted/ to what is graded (`survey`)."""
+
+from autograder.intake.download import take_in
+from autograder.intake.submitted import survey
+
+__all__ = ["survey", "take_in"]

@@ -1,0 +1,160 @@
+"""Tell which of the course's notebooks a file is a version of."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.intake.files import File, digest_of
+from autograder.master import Master
+from autograder.notebook import Unreadable, WrittenCell, read_notebook
+
+# Browsers save notebooks under these endings too.
+_DISGUISES = ("", ".json", ".txt")
+# The backslash is for a cut-off file, which is searched as raw JSON.
+_STARTS = re.compile(r"""start\(\s*\\?["']([^"'\\\n]+)""")
+_DEFINES = re.compile(r"\n(?:def +(\w+)|(\w+) *= *lambda\b)")
+_RETURNS = re.compile(r"^[ \t]+return\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: File
+    digest: str
+    # Indices among the masters: the one that it is a version of, and others that it holds too.
+    master: int | None = None
+    also: tuple[int, ...] = ()
+    # False when only its name or its folder's tells the master.
+    by_content: bool = False
+    # Meant as a notebook, whether or not it can be read.
+    is_notebook: bool = False
+    problem: str = ""
+    # Empty for an unreadable file. Held for one student at a time.
+    cells: Sequence[WrittenCell] = ()
+
+
+class Recogniser:
+    def __init__(self, masters: Sequence[Master]) -> None:
+        self.masters = masters
+        self._places = {
+            (master.assignment, f"{master.notebook}.ipynb"): index
+            for index, master in enumerate(masters)
+        }
+        self._given = {path.rpartition("/")[2] for master in masters for path in master.files}
+        self._names = [(_phrase(master.notebook), _phrase(master.assignment)) for master in masters]
+        owners: dict[str, set[int]] = defaultdict(set)
+        for index, master in enumerate(masters):
+            for cell in master.cells:
+                for mark in filter(None, (cell.grade_id, cell.id, cell.released)):
+                    owners[mark].add(index)
+        # What every notebook has, such as the grade id `setup`, tells none from another.
+        self._marks = {
+            mark: tuple(held)
+            for mark, held in owners.items()
+            if len(held) < len(masters) or len(masters) == 1
+        }
+        self._exercises = {
+            name: index for index, master in enumerate(masters) for name in master.exercises
+        }
+        self._stages = {masters[index].assignment: index for index in self._exercises.values()}
+
+    def came_with_the_course(self, file: File) -> bool:
+        if file.name.endswith(".checks.json"):
+            return True
+        return file.name in self._given and any(
+            "/".join(("", *file.parts)).endswith(f"/{path}")
+            for master in self.masters
+            for path in master.files
+        )
+
+    def examine(self, file: File) -> Finding:
+        data = file.read()
+        digest, is_notebook = digest_of(data), ".ipynb" in file.name.lower()
+        problem = file.problem
+        if not problem and (is_notebook or file.suffix in _DISGUISES):
+            try:
+                return self._identify(file, digest, read_notebook(data))
+            except Unreadable as cause:
+                problem = str(cause)
+        if not is_notebook:
+            return Finding(file, digest, self.named(file), problem=file.problem or "not a notebook")
+        started = self._started(data.decode(errors="replace"))
+        told = started[0] if len(started) == 1 else None
+        master = self.named(file) if told is None else told
+        return Finding(file, digest, master, (), told is not None, True, problem)
+
+    def named(self, file: File) -> int | None:
+        """The one master that the file's name, or else its folder's, points to."""
+        scores = [self._name_score(file, index) for index in range(len(self.masters))]
+        best = max(scores, default=0)
+        return scores.index(best) if best and scores.count(best) == 1 else None
+
+    def is_in_place(self, file: File, index: int) -> bool:
+        """Whether it is where nbgrader itself would look."""
+        return self._places.get((file.parts[0], "/".join(file.parts[1:]))) == index
+
+    def work(self, finding: Finding, index: int) -> int:
+        """How many cells hold an attempt. None does in an untouched copy, in either language."""
+        master = self.masters[index]
+        released = {cell.released.strip() for cell in master.cells}
+        answers = {cell.grade_id for cell in master.cells if cell.is_answer}
+
+        def is_attempt(cell: WrittenCell) -> bool:
+            if cell.source.strip() in released or not cell.source.strip():
+                return False
+            if "raise NotImplementedError" in cell.source and not _RETURNS.search(cell.source):
+                return False
+            if cell.grade_id in answers:
+                return True
+            if master.exercises:
+                return index in self._defined(cell.source).values()
+            return not cell.grade_id
+
+        return sum(map(is_attempt, finding.cells))
+
+    def _identify(self, file: File, digest: str, cells: list[WrittenCell]) -> Finding:
+        exact = self._places.get((file.parts[0], file.name)) if len(file.parts) == 2 else None
+        if exact is not None and not self.masters[exact].exercises:
+            return Finding(file, digest, exact, (), True, True, cells=cells)
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        started, defined = self._started(code), Counter(self._defined(code).values())
+        held = {mark for cell in cells for mark in (cell.grade_id, cell.id, cell.source)}
+        marks = Counter(index for mark in held for index in self._marks.get(mark, ()))
+        most = max(marks.values(), default=0)
+        suspects = sorted({*started, *defined, *(index for index in marks if marks[index] == most)})
+
+        def evidence(index: int) -> tuple[int, ...]:
+            # Each of the three can mislead alone: cells are pasted, and functions redefined.
+            votes = (index in started) + (index in defined) + (0 < marks[index] == most)
+            # Later stages redefine earlier functions, never the reverse.
+            latest = index if index in defined else -1
+            return votes, index in started, marks[index], self._name_score(file, index), latest
+
+        ranked = sorted(suspects, key=evidence, reverse=True) if suspects[1:] else suspects
+        if not ranked or (ranked[1:] and evidence(ranked[0]) == evidence(ranked[1])):
+            return Finding(file, digest, self.named(file), is_notebook=True, cells=cells)
+        also = tuple(
+            index
+            for index in ranked[1:]
+            if defined[index]
+            and defined[index] == len(self.masters[index].exercises)
+            and (index > ranked[0] or index in started)
+        )
+        return Finding(file, digest, ranked[0], also, True, True, cells=cells)
+
+    def _started(self, code: str) -> list[int]:
+        return [self._stages[name] for name in set(_STARTS.findall(code)) if name in self._stages]
+
+    def _defined(self, code: str) -> dict[str, int]:
+        names = map("".join, _DEFINES.findall("\n" + code))
+        return {name: self._exercises[name] for name in names if name in self._exercises}
+
+    def _name_score(self, file: File, index: int) -> int:
+        notebook, assignment = self._names[index]
+        in_name, in_path = _phrase(file.name), _phrase("/".join(file.parts))
+        return 2 * (notebook in in_name) + (assignment in in_path)
+
+
+def _phrase(name: str) -> str:
+    """Such that `in` compares whole words: "01_cost" is in "Ada 01-Cost (1)", "p1" not in "p10"."""
+    return re.sub(r"[\W_]+", " ", f" {name.casefold()} ")

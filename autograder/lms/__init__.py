@@ -1,0 +1,1 @@
+"""The sheets of Moodle and Canvas, and who is who in them."""

@@ -1,0 +1,34 @@
+"""People's names: compared across systems, shown safely, and turned into ids."""
+
+import re
+import unicodedata
+
+_MAX_ID_BYTES = 120
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def printable(text: str) -> str:
+    """One short line that cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:300])
+
+
+def folded(name: str) -> str:
+    """Equal for names that are one and the same folder on macOS or Windows."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def name_key(name: str) -> str:
+    """Equal for one name in a sheet and in a file's name, where punctuation is dropped."""
+    return "".join(filter(_is_letter, folded(name)))
+
+
+def safe_id(name: str) -> str:
+    """The name itself where it is harmless in a path, a glob, a URL and unescaped HTML."""
+    kept = "".join(sign if _is_letter(sign) or sign in " .@_-" else "_" for sign in name)
+    kept = kept.encode()[:_MAX_ID_BYTES].decode(errors="ignore").strip(" .") or "student"
+    return f"_{kept}" if _WINDOWS_DEVICES.fullmatch(kept) else kept
+
+
+def _is_letter(sign: str) -> bool:
+    """Or a digit, or one of the marks with which many scripts write their vowels."""
+    return unicodedata.category(sign)[0] in "LMN"

@@ -1,0 +1,65 @@
+"""Moodle's grading worksheet, in English or French."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.lms.names import name_key, printable
+from autograder.lms.sheet import Sheet, read_sheet
+
+IDENTIFIER = ("identifier", "identifiant")
+
+
+@dataclass(frozen=True)
+class Participant:
+    number: str
+    # Empty when marking is anonymous.
+    name: str
+    email: str
+    group: str
+    status: str
+    # As Moodle words it, in the teacher's language and time zone.
+    last_modified: str
+    # The sheet's own row, to fill in.
+    cells: list[str]
+
+    def goes_by(self, name: str) -> bool:
+        """Older Moodles put the group's name before a member's."""
+        return name_key(name) in (name_key(self.name), name_key(self.group + self.name))
+
+
+def read_worksheet(path: Path) -> tuple[Sheet, list[Participant]]:
+    sheet = read_sheet(
+        path,
+        lambda titles: any(title in IDENTIFIER for title in titles),
+        "a Moodle grading worksheet in English or French: it has no column Identifier or "
+        'Identifiant. Use the assignment\'s "Download grading worksheet".',
+    )
+    columns = [
+        sheet.column(*titles)
+        for titles in (
+            IDENTIFIER,
+            ("full name", "nom complet"),
+            ("email address", "adresse de courriel"),
+            ("group", "groupe"),
+            ("status", "statut"),
+            ("last modified (submission)", "dernière modification (travail remis)"),
+        )
+    ]
+    participants: dict[str, Participant] = {}
+    for row in sheet.rows:
+        identifier, name, email, group, status, modified = (
+            "" if place is None else " ".join(row[place].split()) for place in columns
+        )
+        found = re.fullmatch(r"(?i:participant)\s*(\d+)", identifier)
+        if not found:
+            raise sheet.refusal(
+                f'"{printable(identifier)}" is not an identifier like "Participant 123": '
+                "remove that row, or download the worksheet again."
+            )
+        if found[1] in participants:
+            raise sheet.refusal(f"{identifier} has two rows: remove one.")
+        participants[found[1]] = Participant(
+            found[1], name, email.casefold(), group, status, modified.strip("-"), row
+        )
+    return sheet, list(participants.values())
