@@ -41,10 +41,8 @@ def read_notebook(data: bytes) -> list[WrittenCell]:
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"too large: {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
     written = [_cell(cell) for cell in cells if isinstance(cell, dict)]
-    if (
-        sum(len(cell.source) for cell in written if cell.kind == "code")
-        > MAX_CODE_MEGABYTES * 2**20
-    ):
+    code = sum(len(cell.source) for cell in written if cell.kind == "code")
+    if code > MAX_CODE_MEGABYTES * 2**20:
         raise Unreadable(f"too large: for the code in it, the limit is {MAX_CODE_MEGABYTES} MB")
     return written
 

@@ -11,6 +11,7 @@ from autograder.rebuild.statements import (
     MAX_CHARACTERS,
     Statement,
     binds,
+    has_stray_return,
     reads,
     statements,
     without,
@@ -167,13 +168,15 @@ def _remove_stubs(repair: Repair, draft: Draft) -> None:
     """A blank function must not replace an attempt, nor pass for one."""
     outline = repair.outline
     stubs = [statement for statement in statements(draft.source) if outline.is_stub(statement)]
-    if not stubs:
+    blanks = {outline.answer_of[name] for stub in stubs for name in stub.defines}
+    unanswered = blanks - repair.homes.keys()
+    # A body typed without its indentation is an attempt, and its error has to be shown.
+    if not stubs or (draft.claim in unanswered and has_stray_return(draft.source)):
         return
-    for name in sorted({name for stub in stubs for name in stub.defines}):
-        index = outline.answer_of[name]
-        if index in repair.homes:
-            repair.note(f"A blank copy of {name} was left out.")
-        else:
-            repair.settle(Draft("code", "", grade_id=draft.grade_id, untouched=True), index)
+    for index in sorted(blanks - unanswered):
+        repair.note(f"A blank copy of the {outline.name(index)} was left out.")
     draft.source, draft.claim = without(draft.source, stubs), None
     draft.untouched = not statements(draft.source)
+    for index in sorted(unanswered):
+        blank = Draft("code", "", grade_id=draft.grade_id, untouched=True)
+        repair.settle(draft if draft.untouched and draft.home is None else blank, index)

@@ -8,14 +8,13 @@ from dataclasses import replace
 
 from autograder.rebuild.draft import Draft, Repair
 from autograder.rebuild.outline import Outline
-from autograder.rebuild.statements import binds, parses, reads, statements
+from autograder.rebuild.statements import binds, has_stray_return, parses, reads, statements
 
 # Past these, a cell is no function cut in pieces, and parsing it again and again would be slow.
 _MAX_PARTS = 8
 _MAX_CHARACTERS = 10_000
 # Shorter prose might stand in a student's cell by chance.
 _MIN_PROSE = 12
-_RETURN = re.compile(r"^[ \t]*return\b", re.MULTILINE)
 
 
 def separate_prose(repair: Repair) -> None:
@@ -102,7 +101,7 @@ def _continues(outline: Outline, head: Draft, tail: Draft) -> bool:
     found = statements(code)
     if not found or binds(code) & outline.answer_of.keys():
         return False
-    if any(_RETURN.search(s.text) and not s.defines for s in found):
+    if has_stray_return(code):
         return True
     if found[0].reads & function.defines:  # a trial call
         return False

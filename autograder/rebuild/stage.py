@@ -6,7 +6,7 @@ from autograder.rebuild import answers, matching, seams
 from autograder.rebuild.draft import Draft, Repair
 from autograder.rebuild.order import arrange
 from autograder.rebuild.pieces import Piece, Rebuilt
-from autograder.rebuild.statements import MAGIC
+from autograder.rebuild.statements import MAGIC, statements
 from autograder.rebuild.written import find_written
 
 # Of more attempts at one exercise, only the last ones are offered to the judge.
@@ -29,7 +29,8 @@ def rebuild_stage(repair: Repair) -> Rebuilt:
     if repair.foreign:
         repair.note("The notebook is in another language or from another release of the stage.")
         for draft, index in matching.pairs_by_place(repair):
-            if draft.claim is None and (draft.kind != "code" or index in outline.demonstrations):
+            lesson = draft.kind != "code" or index in outline.demonstrations
+            if draft.claim is None and (lesson or not statements(draft.source)):
                 repair.settle(draft, index)
     for index in outline.written:
         find_written(repair, index)

@@ -16,7 +16,8 @@ _MAX_SPAN = 12
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:!(?!=)|%%?[a-z]).*", re.MULTILINE)
-_DEF = re.compile(r"def +(\w+)")
+_DEF = re.compile(r"(?:@.*\n)*def +(\w+)")
+_RETURN = re.compile(r"^[ \t]*return\b", re.MULTILINE)
 _OPENS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 
 
@@ -61,6 +62,10 @@ def binds(source: str) -> set[str]:
 
 def reads(source: str) -> set[str]:
     return {name for statement in statements(source) for name in statement.reads}
+
+
+def has_stray_return(source: str) -> bool:
+    return any(_RETURN.search(s.text) and not s.defines for s in statements(source))
 
 
 def without(source: str, unwanted: Iterable[Statement]) -> str:

@@ -61,7 +61,9 @@ def _beside(repair: Repair, index: int, cells: list[Draft]) -> list[Draft]:
     at = drafts.index(cells[0])
     found = []
     for side, direction in ((drafts[:at][::-1], -1), (drafts[at + 1 :], 1)):
-        if repair.foreign:
+        if repair.foreign and side and side[0].kind == "code":
+            side = side[:1]
+        elif repair.foreign:
             # Its lesson is unknown text too: only what exceeds the master's count is the student's.
             run = list(takewhile(lambda draft: draft.kind != "code", side))
             expected = 0
@@ -75,7 +77,7 @@ def _beside(repair: Repair, index: int, cells: list[Draft]) -> list[Draft]:
 
 
 def _in_its_place(repair: Repair, index: int) -> list[Draft]:
-    """With no trace of the cell: the text where it was, or else any text of the student's."""
+    """With no trace of the cell: any text of the student's, or only the text where it was."""
     prose = [draft for draft in repair.loose() if _is_unclaimed_prose(repair, draft)]
     place = {draft: at for at, draft in enumerate(repair.drafts)}
     before = [home for home in repair.homes if home < index and repair.homes[home] in place]
@@ -83,8 +85,9 @@ def _in_its_place(repair: Repair, index: int) -> list[Draft]:
     start = place[repair.homes[max(before)]] if before else -1
     stop = place[repair.homes[min(after)]] if after else len(place)
     between = [draft for draft in prose if start < place[draft] < stop]
-    found = between or ([] if repair.foreign else prose)
-    if found and (repair.foreign or not between):
+    shared = between and len(repair.outline.written) > 1
+    found = between if repair.foreign or shared else prose
+    if found and (repair.foreign or found != between):
         name = repair.outline.name(index)
         repair.note(f"The {name} was not found; check that the text shown answers it.", look=True)
     return found
