@@ -101,7 +101,7 @@ class Watcher(ast.NodeTransformer):
         given = {**defaults, **dict(zip(names, args, strict=False)), **kwargs}
         if function.__name__ == "step":
             x, y, a, b, rate = (given[role] for role in roles)
-            sequel = (function, id(x), id(y), rate)
+            sequel: tuple[object, ...] = (function, id(x), id(y), rate)
             if self.run and sequel == self.sequel and _goes_on(self.run, a, b):
                 return self.run
             epochs = 0  # counted as the steps come back

@@ -1,0 +1,94 @@
+"""A student's feedback: one page that needs no other file, no script and no network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from autograder.reports.pages import has_no_mark_yet, notebook_title, pending_points, templates
+from autograder.results import ExerciseResult, NotebookResult, Student, StudentResult
+from course_lib import diagnosis
+from course_lib.messages import catalogue, number, say
+
+# In characters. A longer answer is shown plain, and past the second length it is cut.
+LONGEST_HIGHLIGHTED = 10_000
+LONGEST_SHOWN = 100_000
+
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+@dataclass(frozen=True)
+class Section:
+    """One notebook, rendered once for every page that shows it."""
+
+    notebook: NotebookResult
+    html: Markup
+
+
+def _answer(exercise: ExerciseResult) -> Markup:
+    text = exercise.answer
+    if exercise.written or len(text) > LONGEST_HIGHLIGHTED:
+        return escape(text[:LONGEST_SHOWN] + "\n[…]" * (len(text) > LONGEST_SHOWN))
+    return Markup(highlight(text, _LEXER, _FORMATTER))
+
+
+def _diagnosis(exercise: ExerciseResult, language: str) -> Markup:
+    record = exercise.record
+    # The heading says all there is: a plain pass, or a wait that the instructor has ended.
+    if record.status == "passed" and not (record.png or record.deprecations):
+        return Markup()
+    if record.status == "needs_review" and exercise.points is not None:
+        return Markup()
+    return Markup(diagnosis.card(record, language).html())
+
+
+def _standing(exercise: ExerciseResult) -> str:
+    if exercise.points is None:
+        return "needs_review"
+    if exercise.status == "passed":
+        return "passed"
+    return "partly" if exercise.points > 0 else exercise.status
+
+
+@cache
+def _macros(language: str) -> Any:
+    def points(value: float) -> str:
+        return number(round(value, 2) + 0.0, language)
+
+    names = {
+        "language": language,
+        "say": lambda key, **values: say(f"feedback.{key}", language, **values),
+        "aspect_name": lambda name: catalogue(language).get(f"feedback.aspect.{name}", name),
+        "points": points,
+        "title_of": partial(notebook_title, language=language),
+        "diagnosis": partial(_diagnosis, language=language),
+        "answer": _answer,
+        "standing": _standing,
+        "pending_points": pending_points,
+        "has_no_mark_yet": has_no_mark_yet,
+    }
+    return templates().get_template("feedback.html").make_module(names)
+
+
+def section(notebook: NotebookResult, language: str) -> Section:
+    return Section(notebook, _macros(language).section(notebook))
+
+
+def page(student: Student, sections: Sequence[Section], language: str, digest: str = "") -> str:
+    shown = StudentResult(student, [each.notebook for each in sections])
+    return str(_macros(language).page(shown, sections, digest))
+
+
+def feedback_page(result: StudentResult, assignments: Sequence[str] | None, language: str) -> str:
+    """The feedback on the assignments named, or on all of them."""
+    sections = [
+        section(notebook, language)
+        for notebook in result.notebooks
+        if assignments is None or notebook.assignment in assignments
+    ]
+    return page(result.student, sections, language)

@@ -1,0 +1,138 @@
+"""What a class's results come to: who needs a look, how the scores fall, what went wrong."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from autograder.reports.pages import has_no_mark_yet, notebook_label, pending_points
+from autograder.results import NotebookResult, Student, StudentResult
+from course_lib.record import Record
+
+# A reason that more students than this share is told once.
+MOST_TOLD_APART = 8
+MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Attention:
+    """What the instructor has to do, from the rare and serious to the routine."""
+
+    reasons: dict[Student, list[str]]
+    shared_reasons: dict[str, list[Student]]
+    to_mark: dict[str, list[Student]]
+    repairs: dict[Student, list[str]]
+
+    @property
+    def troubled(self) -> int:
+        return len(set(self.reasons).union(*self.shared_reasons.values()))
+
+
+def _reasons(result: StudentResult) -> Iterator[str]:
+    yield from (note.text for note in result.all_notes if note.look)
+    for notebook in result.notebooks:
+        names = [e.name for e in notebook.exercises if e.points is None and not e.written]
+        if names:
+            more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+            listed = ", ".join(names[:MOST_NAMED])
+            yield f"{notebook_label(notebook)}: no mark yet for {listed}{more}."
+
+
+def attention(results: Sequence[StudentResult]) -> Attention:
+    by_reason: dict[str, list[Student]] = defaultdict(list)
+    to_mark: dict[str, list[Student]] = defaultdict(list)
+    reasons, repairs = {}, {}
+    for result in results:
+        student = result.student
+        reasons[student] = list(dict.fromkeys(_reasons(result)))
+        repairs[student] = [note.text for note in result.all_notes if not note.look]
+        for reason in reasons[student]:
+            by_reason[reason].append(student)
+        for exercise in result.exercises:
+            if exercise.written and exercise.points is None:
+                to_mark[exercise.name].append(student)
+    shared = {reason: who for reason, who in by_reason.items() if len(who) > MOST_TOLD_APART}
+    own = {who: [text for text in texts if text not in shared] for who, texts in reasons.items()}
+    return Attention(
+        {who: texts for who, texts in own.items() if texts},
+        shared,
+        dict(to_mark),
+        {who: texts for who, texts in repairs.items() if texts},
+    )
+
+
+def percentage(result: StudentResult) -> float | None:
+    """Of the points that are marked so far: one that awaits review is not a point lost."""
+    exercises = result.exercises
+    marked = result.max_points - pending_points(exercises)
+    if marked < 1e-9 or has_no_mark_yet(exercises):
+        return None
+    return round(100 * result.points / marked, 6)
+
+
+def distribution(percentages: Sequence[float]) -> list[int]:
+    """How many fall in each tenth. The last includes 100%, and any extra credit."""
+    tenths = Counter(min(max(int(value // 10), 0), 9) for value in percentages)
+    return [tenths[tenth] for tenth in range(10)]
+
+
+@dataclass(frozen=True)
+class NotebookTally:
+    """One notebook over the students who handed it in."""
+
+    # Any student's, for its name and its maximum.
+    notebook: NotebookResult
+    handed_in: list[NotebookResult] = field(default_factory=list)
+
+    @property
+    def mean(self) -> float | None:
+        marked = [each.points for each in self.handed_in if not has_no_mark_yet(each.exercises)]
+        return fmean(marked) if marked else None
+
+    @property
+    def pending(self) -> int:
+        return sum(each.pending for each in self.handed_in)
+
+    @property
+    def outcomes(self) -> dict[str, Counter[str]]:
+        """For each exercise: how many passed, failed, left it blank, or await review."""
+        kinds = {"passed": "passed", "not_attempted": "blank", "needs_review": "pending"}
+        counts: dict[str, Counter[str]] = {e.name: Counter() for e in self.notebook.exercises}
+        for each in self.handed_in:
+            for exercise in each.exercises:
+                counts[exercise.name][kinds.get(exercise.status, "failed")] += 1
+        return counts
+
+
+def tallies(results: Sequence[StudentResult]) -> list[NotebookTally]:
+    found: dict[tuple[str, str], NotebookTally] = {}
+    for result in results:
+        for notebook in result.notebooks:
+            tally = found.setdefault(
+                (notebook.assignment, notebook.notebook), NotebookTally(notebook)
+            )
+            if notebook.submitted:
+                tally.handed_in.append(notebook)
+    return list(found.values())
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    # Any student's, for its code and its title.
+    record: Record
+    exercises: Counter[str] = field(default_factory=Counter)
+    students: dict[str, Student] = field(default_factory=dict)
+
+
+def common_mistakes(results: Sequence[StudentResult]) -> list[CommonMistake]:
+    """The commonest first. One slip made in three exercises is one student."""
+    found: dict[tuple[str, str | None], CommonMistake] = {}
+    for result in results:
+        for exercise in result.exercises:
+            if exercise.mistake:
+                # Two of an instructor's own exercises may use one code for different mistakes.
+                key = (exercise.mistake, exercise.record.wording.get("en"))
+                mistake = found.setdefault(key, CommonMistake(exercise.record))
+                mistake.exercises[exercise.name] += 1
+                mistake.students[result.student.id] = result.student
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))

@@ -1,0 +1,53 @@
+"""What the feedback page, the class report and the tables have in common."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from autograder.layout import Layout
+from autograder.results import ExerciseResult, NotebookResult
+from course_lib.messages import catalogue
+
+# Control characters, overrides of the writing direction, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@cache
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+def one_line(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def index_page(layout: Layout, student: str) -> Path:
+    return layout.folder(layout.feedback, student) / "index.html"
+
+
+def notebook_label(notebook: NotebookResult) -> str:
+    return " / ".join(dict.fromkeys([notebook.assignment, notebook.notebook]))
+
+
+def notebook_title(notebook: NotebookResult, language: str) -> str:
+    return catalogue(language).get(f"feedback.stage.{notebook.notebook}", notebook_label(notebook))
+
+
+def pending_points(exercises: Sequence[ExerciseResult]) -> float:
+    return sum(exercise.max_points for exercise in exercises if exercise.points is None)
+
+
+def has_no_mark_yet(exercises: Sequence[ExerciseResult]) -> bool:
+    """All that was handed in awaits review, so that a total of 0 would mislead."""
+    handed_in = [e for e in exercises if e.status != "not_submitted"]
+    return bool(handed_in) and all(exercise.points is None for exercise in handed_in)

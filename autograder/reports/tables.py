@@ -1,0 +1,73 @@
+"""The grades for programs and for spreadsheets."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from autograder.reports.pages import has_no_mark_yet, one_line
+from autograder.results import StudentResult
+
+# Also after a semicolon, where a spreadsheet set up for French starts a new cell.
+_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
+
+
+def _rounded(points: float | None) -> float | None:
+    return None if points is None else round(points, 10) + 0.0
+
+
+def results_json(results: Sequence[StudentResult]) -> bytes:
+    students = {
+        result.student.id: {
+            "name": result.student.name,
+            "points": _rounded(result.points),
+            "max_points": _rounded(result.max_points),
+            "late_penalty": _rounded(result.late_penalty),
+            "pending": result.pending,
+            "notes": [note.text for note in result.all_notes],
+            "exercises": {
+                exercise.name: {
+                    "status": exercise.status,
+                    "points": _rounded(exercise.points),
+                    "max_points": _rounded(exercise.max_points),
+                    "mistake": exercise.mistake,
+                }
+                for exercise in result.exercises
+            },
+        }
+        for result in results
+    }
+    text = json.dumps({"format": 1, "students": students}, ensure_ascii=False)
+    return msgspec.json.format(text.encode(errors="replace")) + b"\n"
+
+
+def _text(text: str) -> str:
+    return _FORMULA_START.sub(r"\1'", one_line(text))
+
+
+def _mark(points: float | None) -> str:
+    return "needs_review" if points is None else f"{_rounded(points):.10g}"
+
+
+def grades_csv(results: Sequence[StudentResult]) -> bytes:
+    names = list(dict.fromkeys(e.name for result in results for e in result.exercises))
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    totals = ["points", "max_points", "late_penalty", "pending"]
+    writer.writerow(["student", "name", "email", *totals, *map(_text, names)])
+    for result in results:
+        student, exercises = result.student, result.exercises
+        marks = {exercise.name: _mark(exercise.points) for exercise in exercises}
+        total = None if has_no_mark_yet(exercises) else result.points
+        writer.writerow(
+            [
+                *map(_text, (student.id, student.name, student.email)),
+                *map(_mark, (total, result.max_points, result.late_penalty, result.pending)),
+                *(marks.get(name, "") for name in names),
+            ]
+        )
+    # Without the byte order mark, Excel garbles accents.
+    return sheet.getvalue().encode("utf-8-sig")
