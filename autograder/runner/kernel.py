@@ -1,0 +1,141 @@
+"""What runs inside the student's process: it takes orders, and answers them."""
+
+import ast
+import asyncio
+import builtins
+import getpass
+import inspect
+import linecache
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import matplotlib.pyplot as plt
+import msgspec
+import numpy as np
+import psutil
+
+from autograder.runner.shell import Shell, no_input
+from autograder.runner.statements import statements
+from autograder.runner.transcript import Stream, Transcript
+from autograder.runner.warmup import warm_up
+from autograder.runner.wire import LARGEST_OUTCOME, LENGTH, Call, Called, Reached, Run, Setup, frame
+from course_lib import calling, state
+from course_lib.outcome import Outcome, Request
+
+
+class Kernel:
+    def __init__(self, setup: Setup) -> None:
+        """Runs in the template."""
+        state.current.grading = True
+        self._scratch = setup.scratch
+        self._transcript = Transcript(int(setup.limits.output_kb * 1000))
+        self._shell: Any = Shell.create(self._transcript)
+        self._orders = msgspec.msgpack.Decoder(Run | Call)
+        self._cells = 0
+        self._interruptible = False
+        warm_up(self._shell)
+        self._transcript.take()
+
+        builtins.input = getpass.getpass = no_input
+        signal.signal(signal.SIGINT, self._interrupt)
+        folders = ("HOME", "USERPROFILE", "TMPDIR", "IPYTHONDIR", "MPLCONFIGDIR")
+        os.environ.update(dict.fromkeys(folders, self._scratch))
+        tempfile.tempdir = self._scratch
+        # As in ipykernel: after the standard library, before installed packages.
+        installed = [n for n, folder in enumerate(sys.path) if folder.endswith("-packages")]
+        sys.path.insert(min(installed, default=0), "")
+        self.loaded_bytes: int = psutil.Process().memory_info().rss
+
+    def move_in(self) -> None:
+        os.chdir(self._scratch)
+        np.random.seed()
+        self._transcript.owner = os.getpid()
+        sys.stdout = Stream(self._transcript, "stdout")
+        sys.stderr = Stream(self._transcript, "stderr")
+
+    def serve(self, orders: int, replies: int) -> None:
+        with open(orders, "rb") as self._incoming, open(replies, "wb") as self._outgoing:
+            while header := self._incoming.read(LENGTH.size):
+                match self._orders.decode(self._incoming.read(*LENGTH.unpack(header))):
+                    case Run() as order:
+                        self._run(order)
+                    case Call(request):
+                        self._call(request)
+
+    def _send(self, *frames: bytes) -> None:
+        if os.getpid() != self._transcript.owner:
+            os._exit(0)  # the student forked, and this copy has come to the end of the cell
+        self._outgoing.write(b"".join(frames))
+        self._outgoing.flush()
+
+    def _interrupt(self, *details: object) -> None:
+        if self._interruptible:
+            raise calling.OverLimit("time")
+
+    @contextmanager
+    def _student_code(self) -> Iterator[None]:
+        try:
+            self._interruptible = True
+            yield
+        except BaseException as error:
+            self._interruptible = False
+            self._transcript.fail(error)
+        self._interruptible = False
+
+    def _run(self, order: Run) -> None:
+        self._cells += 1
+        self._shell.forgiving = order.forgiving
+        with self._student_code():
+            if order.forgiving:
+                self._run_each_statement(order)
+            else:
+                self._run_as_ipykernel(order.source.decode())
+        self._send(frame(self._transcript.take()))
+
+    def _run_as_ipykernel(self, source: str) -> None:
+        if self._cells == 1:
+            self._transcript.catch_descriptors()
+            self._shell.enable_matplotlib("inline")
+        self._shell.run_cell(source, store_history=True)
+
+    def _run_each_statement(self, order: Run) -> None:
+        name = f"<cell {self._cells}>"
+        source = order.source.decode().replace("\r\n", "\n")
+        linecache.cache[name] = (len(source), None, [f"{s}\n" for s in source.split("\n")], name)
+        found, error = statements(source, name, self._shell.transform_cell)
+        if error:
+            self._transcript.fail(error)
+        for position, statement in enumerate(found):
+            if position not in order.skipped:
+                self._send(frame(Reached(position, statement.lineno)))
+                with self._student_code():
+                    self._execute(statement, name)
+        plt.close("all")
+
+    def _execute(self, statement: ast.stmt, name: str) -> None:
+        compiler = self._shell.compile  # it remembers imports from __future__
+        with compiler.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
+            code = compiler(ast.Module([statement], []), name, "exec")
+        result = eval(code, self._shell.user_ns)
+        if code.co_flags & inspect.CO_COROUTINE:
+            asyncio.run(result)
+
+    def _call(self, request: Request) -> None:
+        outcomes: list[Outcome] = []
+        with self._student_code():
+            outcomes = calling.call(self._shell.user_ns, request)
+        stray = self._transcript.take()
+        outcomes = outcomes or [Outcome(limit=stray.limit or "exit")]
+        self._send(*(_fitted(o, last=n == len(outcomes)) for n, o in enumerate(outcomes, 1)))
+
+
+def _fitted(outcome: Outcome, last: bool) -> bytes:
+    """A picture that is too large is not worth losing the result for."""
+    whole = frame(Called(outcome, last))
+    return whole if len(whole) <= LARGEST_OUTCOME else frame(Called(replace(outcome, png=""), last))

@@ -1,0 +1,147 @@
+"""One notebook's run. It outlives the process that runs it, by replaying what had worked."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograder.limits import Limits
+from autograder.runner.replies import Lost, checked_outcome, notebook_output, require, shortened
+from autograder.runner.student import StudentProcess
+from autograder.runner.wire import LARGEST_OUTCOME, Call, Called, Output, Ran, Reached, Run
+from course_lib.outcome import Failure, Limit, Outcome, Request
+
+# What a whole notebook may use, in multiples of what one cell may.
+NOTEBOOK_IN_CELLS = 20
+MOST_OUTPUTS = 5000
+
+
+@dataclass(frozen=True)
+class CellRun:
+    outputs: list[dict[str, Any]] = field(default_factory=list)  # nbformat 4
+    failures: list[Failure] = field(default_factory=list)
+    # With a limit there is always an error among the outputs, so that nbgrader gives no points.
+    limit: Limit | None = None
+
+
+class Session:
+    def __init__(self, launch: Callable[[], StudentProcess], limits: Limits, forgiving: bool):
+        self._launch = launch
+        self._forgiving = forgiving
+        self._largest_run = int(limits.output_kb * 4000) + 1_000_000
+        self._output_left = int(limits.output_kb * 1000) * NOTEBOOK_IN_CELLS
+        self._history: list[Run] = []
+        self._cells = 0
+        self._statement: Reached | None = None
+        self._process: StudentProcess | None = launch()
+        self._deadline = time.monotonic() + NOTEBOOK_IN_CELLS * limits.wall_seconds
+
+    def run(self, source: str) -> CellRun:
+        self._cells += 1
+        order: Run | None = Run(source.encode(errors="replace"), self._forgiving)
+        ran = CellRun()
+        stops: list[tuple[Limit, int]] = []
+        while order:
+            try:
+                ran = self._run(self._restored(), order)
+            except Lost as lost:
+                stops.append((lost.limit, self._statement.line if self._statement else 0))
+                order = self._without_culprit(order)
+                continue
+            if ran.limit != "time":
+                self._history.append(order)
+            break
+        errors = [notebook_output(_stop_notice(*stop)) for stop in stops]
+        return CellRun(ran.outputs + errors, ran.failures, stops[0][0] if stops else ran.limit)
+
+    def call(self, request: Request) -> list[Outcome]:
+        """One outcome per call, or fewer when the last is over a limit or finds no function."""
+        if not request.calls:
+            return []
+        try:
+            return self._call(self._restored(), request)
+        except Lost as lost:
+            self.close()
+            return [Outcome(limit=lost.limit)]
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def _restored(self) -> StudentProcess:
+        """A process in which all that worked so far has run."""
+        while True:
+            self._statement = None
+            if time.monotonic() > self._deadline:
+                raise Lost("time")
+            if self._process:
+                return self._process
+            self._process = self._launch()
+            for position, order in enumerate(self._history):
+                try:
+                    if self._run(self._process, order, replaying=True).limit == "time":
+                        raise Lost("time")
+                except Lost:
+                    mended = self._without_culprit(order)
+                    self._history[position : position + 1] = [mended] if mended else []
+                    break
+
+    def _without_culprit(self, order: Run) -> Run | None:
+        """Discards the process. Returns what is left to run of the cell that cost it."""
+        self.close()
+        if not order.forgiving or not self._statement:
+            return None
+        if self._statement.statement in order.skipped:
+            return None
+        return replace(order, skipped=order.skipped | {self._statement.statement})
+
+    def _run(self, process: StudentProcess, order: Run, replaying: bool = False) -> CellRun:
+        self._statement = None
+        for reply in process.ask(order, self._largest_run, self._deadline):
+            if not isinstance(reply, Reached):
+                break
+            require(order.forgiving)
+            self._statement = reply
+        if not isinstance(reply, Ran) or len(reply.outputs) > MOST_OUTPUTS:
+            raise Lost("reply")
+        process.rest()
+        limit = "time" if process.interrupted else reply.limit
+        if replaying:
+            return CellRun(limit=limit)
+        failures = [shortened(output.failure) for output in reply.outputs if output.failure]
+        kept = [self._rationed(output) for output in reply.outputs]
+        if limit and not any(output.kind == "error" for output in kept):
+            kept.append(_stop_notice(limit, 0))
+        outputs = [notebook_output(output) for output in kept]
+        for output in outputs:
+            if "execution_count" in output:
+                output["execution_count"] = self._cells
+        return CellRun(outputs, failures, limit)
+
+    def _rationed(self, output: Output) -> Output:
+        """Past the notebook's share, an output keeps only what a score may depend on."""
+        self._output_left -= len(output.text) + len(output.png)
+        return output if self._output_left >= 0 else replace(output, text=output.text[:100], png="")
+
+    def _call(self, process: StudentProcess, request: Request) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        for reply in process.ask(Call(request), LARGEST_OUTCOME, self._deadline):
+            if not isinstance(reply, Called) or len(outcomes) == len(request.calls):
+                raise Lost("reply")
+            outcomes.append(checked_outcome(reply.outcome, request, len(outcomes)))
+            if reply.last:
+                break
+        process.rest()
+        if process.interrupted and outcomes[-1].limit != "time":
+            raise Lost("time")  # the answer caught the interrupt
+        last = outcomes[-1]
+        require(len(outcomes) == len(request.calls) or last.limit or last.missing)
+        return outcomes
+
+
+def _stop_notice(limit: Limit, line: int) -> Output:
+    message = f"{limit} (line {line})" if line else limit
+    return Output("error", failure=Failure("OverLimit", message))

@@ -1,0 +1,120 @@
+"""The IPython that student code meets: ipykernel's behaviour, written to a transcript."""
+# mypy: allow-untyped-calls
+
+import base64
+import subprocess
+import sys
+from typing import Any, NoReturn
+
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from autograder.runner.replies import is_png
+from autograder.runner.transcript import Transcript
+
+# The magics that can define something. A forgiving shell skips the others.
+DEFINING_LINE_MAGICS = ("time", "run")
+DEFINING_CELL_MAGICS = ("writefile",)
+
+
+class Compiler(CachingCompiler):
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return f"<cell {number}>"
+
+
+class Results(DisplayHook):
+    shell: Any
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.transcript.show("result", *_text_and_png(format_dict))
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class Displays(DisplayPublisher):
+    shell: Any
+
+    def publish(self, data: Any, *arguments: Any, **options: Any) -> None:
+        if "text/plain" in data or "image/png" in data:
+            self.shell.transcript.show("display", *_text_and_png(data))
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.transcript.clear()
+
+
+class Shell(InteractiveShell):
+    transcript: Transcript
+    forgiving = False
+
+    @classmethod
+    def create(cls, transcript: Transcript) -> "Shell":
+        shell = cls.instance(
+            config=Config(HistoryManager={"enabled": False}),
+            compiler_class=Compiler,
+            displayhook_class=Results,
+            display_pub_class=Displays,
+        )
+        shell.transcript = transcript
+        formatter: Any = shell.display_formatter
+        formatter.active_types = ["text/plain", "image/png"]
+        return shell
+
+    def showtraceback(self, *arguments: Any, **options: Any) -> None:
+        if error := sys.exception():
+            self.transcript.fail(error)
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def _format_exception_for_storage(self, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """IPython would format each error a second time, slowly, for its history."""
+        return {}
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def system(self, cmd: str) -> None:
+        if not self.forgiving:
+            self.user_ns["_exit_code"], printed = _in_a_shell(self.var_expand(cmd, depth=1))
+            sys.stdout.write(printed)
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        printed = "" if self.forgiving else _in_a_shell(self.var_expand(cmd, depth=depth + 1))[1]
+        return SList(printed.splitlines()) if split else printed
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if self.forgiving and magic_name not in DEFINING_LINE_MAGICS:
+            return None
+        return super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+    def find_cell_magic(self, magic_name: str) -> Any:
+        if self.forgiving and magic_name not in DEFINING_CELL_MAGICS:
+            return lambda line, cell: None
+        return super().find_cell_magic(magic_name)
+
+
+def no_input(prompt: object = "", stream: object = None) -> NoReturn:
+    raise StdinNotImplementedError("nobody can type an answer while a notebook is graded")
+
+
+def _in_a_shell(command: str) -> tuple[int, str]:
+    """In a notebook both streams of a command end up on stdout."""
+    done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return done.returncode, done.stdout.decode(errors="replace")
+
+
+def _text_and_png(data: dict[str, Any]) -> tuple[str, str]:
+    png = data.get("image/png", "")
+    text = base64.b64encode(png).decode() if isinstance(png, bytes) else "".join(str(png).split())
+    return str(data.get("text/plain", "")), text if is_png(text) else ""

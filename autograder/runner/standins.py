@@ -1,0 +1,58 @@
+"""Keeps ordinary code working where it would need something that confinement refuses.
+
+These run inside the student's process and guard nothing.
+"""
+
+import _multiprocessing  # type: ignore[import-not-found]
+import ctypes
+import mmap
+import multiprocessing
+import multiprocessing.heap
+import multiprocessing.synchronize
+import os
+import tempfile
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+_SemLock: Any = _multiprocessing.SemLock
+
+
+def install(scratch: Path) -> None:
+    # shutil.copy and tarfile set modes and times, which the kernel cannot allow in one folder only.
+    for name in ("chmod", "utime"):
+        setattr(os, name, _ignored_in(scratch, getattr(os, name)))
+    # multiprocessing keeps its locks and arrays in /dev/shm, which other processes share.
+    multiprocessing.set_start_method("fork")
+    setattr(multiprocessing.heap.Arena, "_dir_candidates", [])  # noqa: B010
+    setattr(_multiprocessing, "SemLock", _ScratchLocks())  # noqa: B010
+
+
+def _ignored_in(scratch: Path, change: Callable[..., None]) -> Callable[..., None]:
+    @wraps(change)
+    def change_outside(path: Any, *arguments: Any, **options: Any) -> None:
+        named = not isinstance(path, int)
+        if not (named and Path(os.fsdecode(path)).resolve(strict=True).is_relative_to(scratch)):
+            change(path, *arguments, **options)
+
+    return change_outside
+
+
+class _ScratchLocks:
+    """Makes multiprocessing's semaphores in files of the scratch folder."""
+
+    SEM_VALUE_MAX = _SemLock.SEM_VALUE_MAX
+
+    def __call__(self, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> Any:
+        libc = ctypes.CDLL(None, use_errno=True)
+        libc.mmap.restype = ctypes.c_void_p
+        with tempfile.TemporaryFile() as file:
+            file.truncate(mmap.PAGESIZE)
+            # Not mmap.mmap, which would hold a descriptor for each lock.
+            access = mmap.PROT_READ | mmap.PROT_WRITE
+            address = libc.mmap(
+                None, mmap.PAGESIZE, access, mmap.MAP_SHARED, file.fileno(), ctypes.c_long(0)
+            )
+        libc.sem_init(ctypes.c_void_p(address), 1, value)
+        return _SemLock._rebuild(address, kind, maxvalue, None)

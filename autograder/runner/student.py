@@ -1,0 +1,160 @@
+"""The grader's hold on one student process: it carries messages, and enforces the limits."""
+
+import selectors
+import socket
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from autograder.runner import scratch
+from autograder.runner.family import Family
+from autograder.runner.host import RunnerFault
+from autograder.runner.launchers import PATIENCE_SECONDS, Forks, Interpreters, last_words
+from autograder.runner.replies import Lost, decode, require
+from autograder.runner.wire import GREETING, LENGTH, Call, Called, Ran, Reached, Run, Setup, frame
+
+LOOK_EVERY_SECONDS = 0.05
+GRACE_SECONDS = 0.5  # between the interrupt and the kill
+SCRATCH_IN_FILE_SIZES = 4
+ANSWER_IN_REPLIES = 4
+
+
+class StudentProcess:
+    """It runs only while the grader waits for it, so it is never unwatched."""
+
+    def __init__(
+        self,
+        launcher: Forks | Interpreters,
+        setup: Setup,
+        files: Mapping[str, bytes],
+        faults: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._limits = setup.limits
+        self._scratch = Path(setup.scratch)
+        self._most_files = scratch.MOST_FILES + sum(name.count("/") + 1 for name in files)
+        self._most_disk = sum(map(len, files.values())) + int(
+            SCRATCH_IN_FILE_SIZES * setup.limits.file_size_mb * 2**20
+        )
+        self._faults = faults
+        self._received = bytearray()
+        self._unwatched = 0.0
+        self.interrupted = False
+        with faults(), ExitStack() as held:
+            held.callback(scratch.empty, self._scratch)
+            scratch.fill(self._scratch, files)
+            self._channel = held.enter_context(launcher.launch())
+            self._waiting = held.enter_context(selectors.DefaultSelector())
+            self._greet(setup, held)
+            held.callback(launcher.end, self._family)
+            self._channel.setblocking(False)
+            self._waiting.register(self._channel, selectors.EVENT_READ)
+            self._held = held.pop_all()
+
+    def ask(
+        self, order: Run | Call, largest: int, deadline: float
+    ) -> Iterator[Reached | Ran | Called]:
+        """Replies of at most `largest` bytes each, until the caller stops. Raises Lost."""
+        self.interrupted = False
+        # A forgiving cell is simply run again without the culprit. Others keep their progress.
+        self._interruptible = not (isinstance(order, Run) and order.forgiving)
+        self._deadline = min(deadline, time.monotonic() + self._limits.wall_seconds)
+        self._cpu_before: float | None = None
+        self._unsent = memoryview(frame(order))
+        self._family.resume()
+        left = ANSWER_IN_REPLIES * largest
+        while True:
+            while len(self._received) < LENGTH.size:
+                self._wait()
+            (size,) = LENGTH.unpack_from(self._received)
+            left -= size
+            require(size <= largest and left >= 0)
+            end = LENGTH.size + size
+            while len(self._received) < end:
+                self._wait()
+            body = self._received[LENGTH.size : end]
+            del self._received[:end]
+            yield decode(body)
+
+    def rest(self) -> None:
+        """Call after the last reply to an order."""
+        self._family.pause()
+        require(not self._received and not self._unsent)
+
+    def close(self) -> None:
+        with self._faults():
+            self._held.close()
+
+    def _greet(self, setup: Setup, held: ExitStack) -> None:
+        """The only message that is believed: no student code has run yet."""
+        self._channel.settimeout(PATIENCE_SECONDS)
+        if setup.confined:
+            greeting, descriptors, _, _ = socket.recv_fds(self._channel, GREETING.size, 1)
+        else:
+            greeting = self._channel.recv(GREETING.size)
+        if len(greeting) != GREETING.size:
+            raise RunnerFault(f"no process could be started{last_words(setup)}")
+        pid, loaded_bytes, trouble = GREETING.unpack(greeting)
+        if reason := trouble.rstrip(b"\0").decode(errors="replace"):
+            raise RunnerFault(f"the student's process could not be set up: {reason}")
+        self._family = Family(pid)
+        self._most_memory = loaded_bytes + int(self._limits.memory_mb * 2**20)
+        if setup.confined:
+            from autograder.runner.gate import Gate
+
+            gate = Gate(descriptors[0], self._family, self._limits.processes)
+            held.enter_context(gate.listener)
+            self._waiting.register(gate.listener, selectors.EVENT_READ, gate)
+
+    def _wait(self) -> None:
+        began = time.monotonic()
+        try:
+            if self._unsent:
+                with suppress(BlockingIOError):
+                    self._unsent = self._unsent[self._channel.send(self._unsent) :]
+            for key, _ in self._waiting.select(0.001 if self._unsent else LOOK_EVERY_SECONDS):
+                if key.data:
+                    key.data.answer()
+                elif chunk := self._channel.recv(65536):
+                    self._received += chunk
+                else:
+                    raise Lost("exit")
+        except ConnectionError:
+            raise Lost("exit") from None
+        now = time.monotonic()
+        if now > self._deadline:
+            self._time_is_up()
+        # Measuring costs more than most orders do, so it waits until enough time has added up.
+        self._unwatched += now - began
+        if self._unwatched >= LOOK_EVERY_SECONDS:
+            self._unwatched = 0
+            try:
+                self._look()
+            except psutil.AccessDenied:  # one of them has made itself impossible to measure
+                raise Lost("processes") from None
+
+    def _look(self) -> None:
+        family = self._family
+        if family.has_ended():
+            raise Lost("exit")
+        if family.holds_more_than(self._most_memory):
+            raise Lost("memory")
+        if family.tasks() > self._limits.processes:
+            raise Lost("processes")
+        room = self._most_disk - family.nameless_bytes()
+        if room < 0 or scratch.exceeds(self._scratch, room, self._most_files):
+            raise Lost("file_size")
+        cpu = family.cpu_seconds()
+        if self._cpu_before is None:
+            self._cpu_before = cpu
+        if cpu - self._cpu_before > self._limits.cpu_seconds and not self.interrupted:
+            self._time_is_up()
+
+    def _time_is_up(self) -> None:
+        if self.interrupted or not self._interruptible:
+            raise Lost("time")
+        self.interrupted = True
+        self._deadline = time.monotonic() + GRACE_SECONDS
+        self._family.interrupt()

@@ -1,0 +1,50 @@
+"""Does once, in the template, what every notebook would otherwise pay for on first use."""
+
+import contextlib
+import io
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib import font_manager
+
+from course_lib import calling
+from course_lib.outcome import Request
+
+REHEARSAL = """
+import io, numpy as np, pandas as pd, matplotlib.pyplot as plt
+
+def table(x):
+    rows = pd.DataFrame([{"a": 1.0, "b": 2.0}] * 3)
+    rows.loc[3] = [np.mean(x), np.std(x)]
+    return pd.concat([rows, pd.DataFrame({"a": x, "b": x})], ignore_index=True)
+
+def draw(x):
+    figure, (left, right) = plt.subplots(1, 2, figsize=(3, 2), dpi=50)
+    left.scatter(x, x, label="a")
+    left.legend()
+    right.plot(table(x)["a"], "o-")
+    right.set(title="a", xlabel="b")
+    figure.tight_layout()
+
+x = np.random.default_rng(0).random(3)
+np.testing.assert_allclose(x, x)
+print(table(x))
+table(x)
+"""
+
+
+def warm_up(shell: Any) -> None:
+    before = dict(shell.user_ns)
+    shell.enable_matplotlib("inline")
+    shell.enable_matplotlib("agg")
+    plt.ioff()
+    with contextlib.redirect_stdout(io.StringIO()):
+        shell.run_cell(REHEARSAL).raise_error()
+    calling.call(shell.user_ns, Request("table", [[[1.0, 2.0]]]))
+    calling.call(shell.user_ns, Request("draw", [[[1.0, 2.0]]], draws=True, picture=True))
+    plt.close("all")
+    shell.displayhook.flush()
+    shell.user_ns.clear()
+    shell.user_ns.update(before)
+    # Fonts hold their files open, and a fork inherits no file.
+    font_manager._get_font.cache_clear()  # type: ignore[attr-defined]

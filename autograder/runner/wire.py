@@ -1,0 +1,81 @@
+"""The messages between the grader and a student's process: msgpack, each after its length."""
+
+import struct
+from typing import Any, Literal
+
+import msgspec
+
+from autograder.limits import Limits
+from course_lib.outcome import Failure, Limit, Outcome, Request
+
+LENGTH = struct.Struct("!I")
+LARGEST_OUTCOME = 4_000_000  # bytes
+LONGEST_TEXT = 2000  # characters, in anything but a cell's output
+
+# What the grader and the template say to each other, and what a new process says first.
+READY, FORK, END = b"r", b"f", b"e"
+GREETING = struct.Struct("!iq200s")  # its id, its size in memory, and any failure to set it up
+
+
+class Setup(msgspec.Struct, frozen=True):
+    """All that the template is told."""
+
+    limits: Limits
+    confined: bool
+    private: list[str]
+    scratch: str
+    grader: int
+
+
+class Run(msgspec.Struct, frozen=True, tag=True):
+    source: bytes
+    forgiving: bool
+    skipped: frozenset[int] = frozenset()  # statements, by position
+
+
+class Call(msgspec.Struct, frozen=True, tag=True):
+    request: Request
+
+
+class Output(msgspec.Struct, forbid_unknown_fields=True):
+    kind: Literal["stdout", "stderr", "result", "display", "error"]
+    text: str = ""
+    png: str = ""
+    failure: Failure | None = None
+
+
+class Reached(msgspec.Struct, frozen=True, tag=True):
+    """Sent before each statement, so that the grader knows which one to leave out."""
+
+    statement: int
+    line: int
+
+
+class Ran(msgspec.Struct, frozen=True, tag=True):
+    outputs: list[Output]
+    limit: Limit | None = None
+
+
+class Called(msgspec.Struct, frozen=True, tag=True):
+    outcome: Outcome
+    last: bool
+
+
+def frame(message: msgspec.Struct) -> bytes:
+    try:
+        body = msgspec.msgpack.encode(message)
+    except (UnicodeEncodeError, TypeError):
+        body = msgspec.msgpack.encode(_encodable(msgspec.to_builtins(message, enc_hook=float)))
+    return LENGTH.pack(len(body)) + body
+
+
+def _encodable(value: Any) -> Any:
+    """Python's strings may hold lone surrogates, and UTF-8 may not."""
+    match value:
+        case str():
+            return value.encode(errors="replace").decode()
+        case list() | tuple():
+            return [_encodable(item) for item in value]
+        case dict():
+            return {_encodable(key): _encodable(item) for key, item in value.items()}
+    return value
