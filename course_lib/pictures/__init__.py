@@ -1,5 +1,31 @@
-"""The course's pictures."""
+"""The course's pictures.
+
+`descent_picture` and `paths_picture` return one for a card. The others are for lessons: they show
+themselves, and do nothing when grading.
+"""
 
 from course_lib.pictures.descents import descent_picture, paths_picture
+from course_lib.pictures.flippers import penguins, round_bowl
+from course_lib.pictures.landscapes import descent, four_panels, gradient, landscape, valley, walk
+from course_lib.pictures.lines import errors, forecast, nudge, readings
+from course_lib.pictures.parabolas import parabola, slopes, strides
 
-__all__ = ["descent_picture", "paths_picture"]
+__all__ = [
+    "descent",
+    "descent_picture",
+    "errors",
+    "forecast",
+    "four_panels",
+    "gradient",
+    "landscape",
+    "nudge",
+    "parabola",
+    "paths_picture",
+    "penguins",
+    "readings",
+    "round_bowl",
+    "slopes",
+    "strides",
+    "valley",
+    "walk",
+]

@@ -13,8 +13,8 @@ from course_lib.pictures.sheet import BLUE, GOLD, INK, Sheet
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# How far a view stretches to follow a path, in sizes of the view that it would have had.
-_STRETCH = 1.5
+# How far a view stretches to follow a climbing path, in half-widths from its centre.
+_REACH = 4
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,10 @@ class View:
     def following(cls, bowl: Bowl, points: Array) -> View:
         """Holds the start and the minimum, and the rest of the points unless they run away."""
         anchors = np.array([points[0], (bowl.best_a, bowl.best_b)])
-        near = cls.around(anchors).distance(points) <= 1 + 2 * _STRETCH
-        return cls.around(np.vstack([anchors, points[near]]))
+        near = cls.around(anchors).distance(points) <= _REACH
+        with np.errstate(all="ignore"):
+            lower = bowl.cost(points[:, 0], points[:, 1]) <= bowl.cost(*points[0].tolist())
+        return cls.around(np.vstack([anchors, points[near | lower]]))
 
     def distance(self, points: Array) -> Array:
         """0 at the centre, 1 on the edge, and NaN for a point that is not one."""
@@ -43,8 +45,10 @@ class View:
             return np.asarray(np.abs((points - self.centre) / self.half).max(axis=-1))
 
     def drawable(self, path: Array) -> Array:
-        """The path up to where it is lost. A leap to afar is shortened, and keeps its direction."""
+        """The path until it has left for good. A leap to afar is cut, and keeps its direction."""
         distance = self.distance(path)
+        end = np.flatnonzero(distance <= 1).max(initial=0) + 3
+        path, distance = path[:end], distance[:end]
         lost = np.flatnonzero(~(distance < 30))
         if not len(lost):
             return path

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+import sys
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +18,6 @@ from course_lib.record import Paths
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 def descend(bowl: Bowl, a: float, b: float, learning_rate: float, epochs: int) -> Array:
     """Rows of a, b and cost, with the start as epoch 0."""
@@ -26,28 +25,17 @@ def descend(bowl: Bowl, a: float, b: float, learning_rate: float, epochs: int) -
     return np.vstack([(a, b, bowl.cost(a, b)), bowl.path(a, b, learning_rate, epochs)])
 
 
-def draw_costs(sheet: Sheet, panel: Axes, costs: Array, style: str, **look: Any) -> None:
+def draw_costs(sheet: Sheet, panel: Axes, bowl: Bowl, costs: Array) -> None:
     """A cost curve, as powers of ten: a true log axis overflows near the largest floats."""
     powers = np.log10(np.maximum(costs, 1e-12 * costs[0] or 1e-12))
-    every = max(len(costs) // 40, 1)
-    panel.plot(powers, style, **{"ms": 3, "lw": 1.3, "markevery": every} | look)
+    panel.plot(powers, "o-" if len(costs) <= 61 else "-", color=RED, ms=3, lw=1.5)
     panel.set_xlim(-0.03 * len(costs), 1.03 * len(costs))
-
-
-def finish_costs(sheet: Sheet, panel: Axes, bowl: Bowl) -> None:
-    """Add the lowest cost and the scale, once the curves are drawn."""
     if bowl.lowest_cost > 10 ** (panel.dataLim.y0 - 6):
         floor = math.log10(bowl.lowest_cost)
         panel.axhline(floor, color=GREY, ls="--", lw=1, label=sheet.say("key.lowest_cost"))
     low, high = math.floor(panel.dataLim.y0), math.floor(panel.dataLim.y1) + 1
-    powers = range(low, high + 1, math.ceil((high - low) / 5))
-    labels = [
-        sheet.number(10.0**power, "g")
-        if abs(power) < 4
-        else "10" + str(power).translate(_SUPERSCRIPTS)
-        for power in powers
-    ]
-    panel.set_yticks(powers, labels)
+    powers = range(low, min(high, sys.float_info.max_10_exp) + 1, math.ceil((high - low) / 5))
+    panel.set_yticks(powers, [sheet.number(10.0**power) for power in powers])
     panel.set_ylim(low - 0.03 * (high - low), high)
     panel.locator_params(axis="x", integer=True)
     sheet.label(panel, sheet.say("descent.costs"), "epoch", "log_cost")
@@ -56,12 +44,12 @@ def finish_costs(sheet: Sheet, panel: Axes, bowl: Bowl) -> None:
 def draw_descent(sheet: Sheet, bowl: Bowl, rows: Array, view: View, learning_rate: float) -> str:
     """Fill a sheet of two panels, and describe it."""
     plan, curve = sheet.panels
-    rate = sheet.number(learning_rate, ".4g")
+    rate = sheet.number(learning_rate)
     draw_map(sheet, plan, bowl, view, sheet.say("descent.path", rate=rate))
     draw_start(sheet, plan, *rows[0, :2])
-    draw_path(plan, view, rows[:, :2], "o-", color=RED, label=sheet.say("key.epochs"))
-    draw_costs(sheet, curve, rows[:, 2], "o-", color=RED)
-    finish_costs(sheet, curve, bowl)
+    weight = {"lw": 0.2, "ms": 2} if len(rows) > 300 else {}  # or a long zigzag is one blot
+    draw_path(plan, view, rows[:, :2], "o-", color=RED, label=sheet.say("key.epochs"), **weight)
+    draw_costs(sheet, curve, bowl, rows[:, 2])
     first, last = rows[0, 2], rows[-1, 2]
     if not math.isfinite(last):
         epoch = int(np.isfinite(rows[:, 2]).argmin())
@@ -82,7 +70,7 @@ def descent_picture(
     epochs: int = 40,
 ) -> Picture:
     """The path on the contours, beside the cost on a log scale."""
-    bowl, sheet = Bowl.of(x, y), Sheet(language, 2, zoom=1)
+    bowl, sheet = Bowl.of(x, y), Sheet(2, language, zoom=1)
     rows = descend(bowl, a, b, learning_rate, epochs)
     view = View.following(bowl, rows[:, :2])
     return sheet.picture(draw_descent(sheet, bowl, rows, view, learning_rate))
@@ -100,7 +88,7 @@ def _departure(right: Array, yours: Array) -> int | None:
 
 def paths_picture(paths: Paths, language: str) -> Picture:
     """The right path and the learner's on the contours, with the first epoch where they part."""
-    bowl, sheet = Bowl.of(paths.x, paths.y), Sheet(language, width=480, zoom=1)
+    bowl, sheet = Bowl.of(paths.x, paths.y), Sheet(1, language, width=480, zoom=1)
     (panel,) = sheet.panels
     right = np.array(paths.right, dtype=float).reshape(-1, 2)
     yours = np.array(paths.yours, dtype=float).reshape(-1, 2)
@@ -114,9 +102,7 @@ def paths_picture(paths: Paths, language: str) -> Picture:
     if epoch is not None:
         # Ring the learner's point; where it is missing or out of sight, the one it should be.
         candidates = np.vstack([yours[epoch : epoch + 1], right[epoch : epoch + 1], right[0]])
+        ring = sheet.say("key.epoch", epoch=epoch)
         a, b = candidates[view.distance(candidates) <= 1][0]
-        panel.plot(a, b, "o", ms=15, mfc="none", mec=RED, mew=1.5)
-        side = -1 if a > view.centre[0] else 1
-        text, align = sheet.say("paths.epoch", epoch=epoch), "right" if side < 0 else "left"
-        sheet.note(panel, text, (a, b), xytext=(9 * side, 12), ha=align)
+        panel.plot(a, b, "o", ms=14, mfc="none", mec=RED, mew=1.5, label=ring)
     return sheet.picture(sheet.say("paths.alt", title=title))

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 from course_lib.cards import Picture
 from course_lib.messages import number, say
+from course_lib.state import current
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Blue and vermilion stay apart for colour-blind readers.
 INK, GREY, BLUE, RED, GOLD = "#1f2933", "#7d8896", "#0b62a4", "#d1490f", "#f5c518"
-PANEL_WIDTH, HEIGHT = 400, 320
-_LEFT, _RIGHT, _BOTTOM, _TOP = 62, 14, 44, 30
+ZOOM = 1.5  # image pixels per CSS pixel, in a lesson
+_PANEL_WIDTH, _HEIGHT = 400, 320
+_LEFT, _RIGHT, _BOTTOM, _TOP = 66, 14, 44, 30
 _KEY_HEIGHT = 24
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Sheet:
@@ -24,23 +27,24 @@ class Sheet:
     Margins are fixed because matplotlib's layout engines cost more than the drawing itself.
     """
 
-    def __init__(self, language: str, panels: int = 1, width: int = 0, zoom: float = 1.5) -> None:
+    def __init__(
+        self, panels: int = 1, language: str = "", width: int = 0, zoom: float = ZOOM
+    ) -> None:
         # Imported here, so that a run that draws nothing does not pay for matplotlib.
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.figure import Figure
 
-        self.language = language
-        self.width = width or max(panels * PANEL_WIDTH, 560)
-        height = HEIGHT + _KEY_HEIGHT
-        self.figure = Figure((self.width / 100, height / 100), dpi=100 * zoom, facecolor="white")
+        self.language = language or current.language
+        width = width or max(panels * _PANEL_WIDTH, 560)
+        height = _HEIGHT + _KEY_HEIGHT
+        self.figure = Figure((width / 100, height / 100), dpi=100 * zoom, facecolor="white")
         self.canvas = FigureCanvasAgg(self.figure)
-        share = self.width / panels
-        self.panel_shape = share - _LEFT - _RIGHT, HEIGHT - _BOTTOM - _TOP
-        size = self.panel_shape[0] / self.width, self.panel_shape[1] / height
+        share = width / panels
+        self.panel_shape = share - _LEFT - _RIGHT, _HEIGHT - _BOTTOM - _TOP
+        size = self.panel_shape[0] / width, self.panel_shape[1] / height
         bottom = (_BOTTOM + _KEY_HEIGHT) / height
         self.panels = [
-            self._panel(((index * share + _LEFT) / self.width, bottom, *size))
-            for index in range(panels)
+            self._panel(((index * share + _LEFT) / width, bottom, *size)) for index in range(panels)
         ]
 
     def _panel(self, box: tuple[float, float, float, float]) -> Axes:
@@ -48,13 +52,17 @@ class Sheet:
         panel.spines[:].set_color(GREY)
         panel.spines[["top", "right"]].set_visible(False)
         panel.tick_params(color=GREY, labelcolor=INK, labelsize=8)
-        panel.locator_params(nbins=5, steps=[1, 2, 5, 10])
+        panel.locator_params(nbins=6, steps=[1, 2, 5, 10])
         for axis in panel.xaxis, panel.yaxis:
             axis.set_major_formatter(lambda value, _: self.number(value, "g"))
         return panel
 
-    def number(self, value: float, spec: str = ".3g") -> str:
-        return number(value + 0.0, self.language, spec).replace("-", "−")  # + 0.0 turns -0 into 0
+    def number(self, value: float, spec: str = ".4g") -> str:
+        """A number as a textbook prints it: a true minus sign, and ×10⁷ for e+07."""
+        digits, _, power = number(value, self.language, f"z{spec}").partition("e")
+        if power:
+            digits = f"{digits}×10{str(int(power)).translate(_SUPERSCRIPTS)}".removeprefix("1×")
+        return digits.replace("-", "−")
 
     def say(self, key: str, **values: float | str) -> str:
         written = {k: self.number(v) if isinstance(v, float) else v for k, v in values.items()}
@@ -67,7 +75,7 @@ class Sheet:
         panel.set_xlabel(self.say(f"axis.{across}"), color=INK, fontsize=9)
         panel.set_ylabel(self.say(f"axis.{up}"), color=INK, fontsize=9)
         panel.xaxis.set_label_coords(0.5, -26 / height)
-        panel.yaxis.set_label_coords(-45 / width, 0.5)
+        panel.yaxis.set_label_coords(-49 / width, 0.5)
 
     def note(self, panel: Axes, text: str, at: tuple[float, float], **placement: Any) -> None:
         """Write beside a point; `xytext` is the offset."""

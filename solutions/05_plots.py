@@ -1,0 +1,326 @@
+# %% [markdown] id="intro"
+# [en]
+# # Stage 5: Seeing the descent
+#
+# Gradient descent fits a line $y = a\,x + b$ to our three readings, one small step per **epoch**. It leaves a **trace**: a table of $a$, $b$ and the cost (`mse`) after each epoch.
+#
+# Did it work? Has it finished? A column of numbers makes that hard to tell, and a picture makes it easy. In this stage (about 25 minutes) you draw that picture, and learn how it can fool you.
+#
+# Run the set-up cell first. It brings working versions of everything so far, `gradient_descent` included.
+# [fr]
+# # Étape 5 : voir la descente
+#
+# La descente de gradient ajuste une droite $y = a\,x + b$ à nos trois relevés, à raison d’un petit pas par **époque**. Elle laisse une **trace** : le tableau des valeurs de $a$, de $b$ et du coût (`mse`) après chaque époque.
+#
+# A-t-elle fonctionné ? Est-elle terminée ? C’est difficile à dire devant une colonne de nombres, et facile devant un graphique. Dans cette étape (25 minutes environ), vous tracerez ce graphique, et vous verrez comment il peut vous tromper.
+#
+# Exécutez d’abord la cellule de préparation. Elle fournit toutes les fonctions précédentes, y compris `gradient_descent`.
+
+# %% id="setup" role="setup"
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+try:
+    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import cost, derivative_a, derivative_b, gradient_descent
+    from course_lib import predict, step
+except ModuleNotFoundError:
+    # [en]
+    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    # [fr]
+    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    # [all]
+else:
+    # [en]
+    start("05_plots", "en")
+    # [fr]
+    start("05_plots", "fr")
+    # [all]
+    x, y = three_points()
+
+# %% id="ten_epochs"
+a_10, b_10, trace_10 = gradient_descent(x, y, learning_rate=0.06, epochs=10)
+trace_10
+
+# %% [markdown] id="target"
+# [en]
+# ## Four questions, four panels
+#
+# | Question | Panel |
+# | --- | --- |
+# | Does the line fit? | the points, with the line across them |
+# | Has the slope settled? | $a$ by epoch |
+# | Has the intercept settled? | $b$ by epoch |
+# | Is the cost going down? | `mse` by epoch |
+#
+# This is the figure that you will build:
+# [fr]
+# ## Quatre questions, quatre graphiques
+#
+# | Question | Graphique |
+# | --- | --- |
+# | La droite est-elle bien ajustée ? | les points, et la droite qui les traverse |
+# | La pente s’est-elle stabilisée ? | $a$ en fonction de l’époque |
+# | Et l’ordonnée à l’origine ? | $b$ en fonction de l’époque |
+# | Le coût diminue-t-il ? | `mse` en fonction de l’époque |
+#
+# Voici la figure que vous allez construire :
+
+# %% id="target_picture"
+pictures.four_panels(x, y, trace_10)
+
+# %% [markdown] id="tools"
+# [en]
+# ## The tools
+#
+# In matplotlib, a **figure** holds one or more **panels** (it calls them *axes*). `plt.subplots(1, 2)` makes a figure with one row of two panels, numbered from 0. On each panel:
+#
+# - `scatter` draws separate points;
+# - `plot` joins points with straight segments;
+# - `set_title` writes a title.
+#
+# Here they are on a week of weather. Change something and run it again.
+# [fr]
+# ## Les outils
+#
+# Dans matplotlib, une **figure** contient un ou plusieurs **graphiques** (appelés *axes*). `plt.subplots(1, 2)` crée une figure d’une ligne de deux graphiques, numérotés à partir de 0. Sur chacun :
+#
+# - `scatter` place des points isolés ;
+# - `plot` relie des points par des segments ;
+# - `set_title` écrit un titre.
+#
+# Les voici à l’œuvre sur une semaine de météo. Modifiez un détail, puis relancez la cellule.
+
+# %% id="tools_example"
+days = [1, 2, 3, 4, 5]
+degrees = [12, 15, 14, 18, 21]
+
+weather, pair = plt.subplots(1, 2, figsize=(8, 2.5))
+pair[0].scatter(days, degrees)
+pair[1].plot(days, degrees)
+# [en]
+pair[0].set_title("scatter: separate points")
+pair[1].set_title("plot: joined points")
+# [fr]
+pair[0].set_title("scatter : des points isolés")
+pair[1].set_title("plot : des points reliés")
+# [all]
+plt.show()
+
+# %% [markdown] id="line"
+# [en]
+# ## Drawing a line
+#
+# Joining the readings gives a broken line, which is not our model. To draw $y = a\,x + b$, two points *of the line* are enough: one at the smallest $x$, and one at the largest.
+#
+# By hand, after 10 epochs, with $a \approx 0.793$ and $b \approx 0.631$:
+#
+# | end | $x$ | height of the line |
+# | --- | --- | --- |
+# | left | 1 | $0.793 \times 1 + 0.631 \approx 1.42$ |
+# | right | 3 | $0.793 \times 3 + 0.631 \approx 3.01$ |
+#
+# Other data may come in any order, so the smallest value is not always the first:
+# [fr]
+# ## Tracer une droite
+#
+# Relier les relevés donne une ligne brisée, qui n’est pas notre modèle. Pour tracer $y = a\,x + b$, deux points *de la droite* suffisent : l’un à la plus petite abscisse, l’autre à la plus grande.
+#
+# À la main, après 10 époques, avec $a \approx 0{,}793$ et $b \approx 0{,}631$ :
+#
+# | extrémité | $x$ | ordonnée sur la droite |
+# | --- | --- | --- |
+# | gauche | 1 | $0{,}793 \times 1 + 0{,}631 \approx 1{,}42$ |
+# | droite | 3 | $0{,}793 \times 3 + 0{,}631 \approx 3{,}01$ |
+#
+# D’autres données peuvent arriver dans le désordre : la plus petite valeur n’est pas toujours la première.
+
+# %% id="extremes"
+shuffled = np.array([4.0, -2.0, 7.0, 1.0])
+print(shuffled.min(), shuffled.max())
+
+# %% [markdown] id="columns"
+# [en]
+# ## Reading the trace
+#
+# Square brackets pick one column of the trace, and `len` counts its rows. Given a single column, `plot` draws it against the row numbers, which will do for epochs.
+# [fr]
+# ## Lire la trace
+#
+# Les crochets extraient une colonne de la trace, et `len` compte ses lignes. Si `plot` ne reçoit qu’une colonne, il la trace en fonction des numéros de ligne, qui peuvent tenir lieu d’époques.
+
+# %% id="columns_example"
+print(len(trace_10))
+print(trace_10["b"])
+
+# %% [markdown] id="display_result_task"
+# [en]
+# ### Exercise: `display_result`
+#
+# Draw **one figure with four panels, each with a title**. You are graded on what the figure shows: colours, layout, the wording of the titles and the way you draw are up to you. Epochs may count from 0 or from 1.
+#
+# Use the arguments, not `trace_10`: your function will be tried on other data and other traces. The fit, the three curves and the titles earn separate points.
+# [fr]
+# ### Exercice : `display_result`
+#
+# Tracez **une seule figure de quatre graphiques, chacun avec un titre**. Seul compte ce que montre la figure : les couleurs, la disposition, le texte des titres et la manière de tracer sont libres. Les époques peuvent être numérotées à partir de 0 ou de 1.
+#
+# Servez-vous des arguments, et non de `trace_10` : votre fonction sera essayée sur d’autres données et d’autres traces. L’ajustement, les trois courbes et les titres sont notés séparément.
+
+# %% id="display_result" role="answer"
+def display_result(x, y, a, b, trace):
+    # [en]
+    """Draw one figure with four titled panels. There is nothing to return.
+
+    1. The points (x, y), and the line (a, b) from the smallest x to the largest.
+    2, 3, 4. The columns "a", "b" and "mse" of the trace by epoch, one per panel.
+
+    x and y are float arrays of any length, in any order. Leave them unchanged.
+    """
+    # [fr]
+    """Trace une figure de quatre graphiques, chacun avec un titre. Il n’y a rien à renvoyer.
+
+    1. Les points (x, y) et la droite (a, b), du plus petit x au plus grand.
+    2, 3, 4. Les colonnes "a", "b" et "mse" de la trace selon l’époque, une par graphique.
+
+    x et y sont des tableaux de flottants, de taille et d’ordre quelconques. Ne les modifiez pas.
+    """
+    # [all]
+    ### BEGIN SOLUTION
+    _, panels = plt.subplots(1, 4, figsize=(14, 3))
+    ends = np.array([x.min(), x.max()])
+    panels[0].scatter(x, y)
+    panels[0].plot(ends, predict(ends, a, b))
+    # [en]
+    panels[0].set_title("The points and the line")
+    # [fr]
+    panels[0].set_title("Les points et la droite")
+    # [all]
+    for panel, column in zip(panels[1:], ["a", "b", "mse"], strict=True):
+        panel.plot(range(1, len(trace) + 1), trace[column])
+        # [en]
+        panel.set_title(f"{column} by epoch")
+        # [fr]
+        panel.set_title(f"{column} selon l’époque")
+        # [all]
+    ### END SOLUTION
+
+# %% id="display_result_check" role="test" points=2
+check("display_result")
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_test
+hidden_test("display_result", "fit")
+### END HIDDEN TESTS
+
+# %% id="display_result_curves" role="test" points=2
+# [en]
+# This cell grades the three curves: a, b and mse by epoch.
+# [fr]
+# Cette cellule note les trois courbes : a, b et mse selon l’époque.
+# [all]
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_test
+hidden_test("display_result", "curves")
+### END HIDDEN TESTS
+
+# %% id="display_result_titles" role="test" points=1
+# [en]
+# This cell grades the titles: one on each of the four panels.
+# [fr]
+# Cette cellule note les titres : un pour chacun des quatre graphiques.
+# [all]
+### BEGIN HIDDEN TESTS
+from autograder.hidden import hidden_test
+hidden_test("display_result", "titles")
+### END HIDDEN TESTS
+
+# %% id="display_result_hint"
+# [en]
+# Stuck? Remove the # from the next line and run this cell. Each run gives one more hint.
+# [fr]
+# Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
+# [all]
+# hint("display_result")
+
+# %% [markdown] id="finished"
+# [en]
+# ## Has it finished?
+#
+# Here is your figure for 10 epochs. Look at the cost first, then at $a$ and $b$. Do they tell the same story?
+# [fr]
+# ## Est-ce terminé ?
+#
+# Voici votre figure pour 10 époques. Regardez d’abord le coût, puis $a$ et $b$. Racontent-ils la même histoire ?
+
+# %% id="yours_10"
+if ready("display_result"):
+    display_result(x, y, a_10, b_10, trace_10)
+    plt.show()
+
+# %% [markdown] id="not_yet"
+# [en]
+# The cost drops, then levels off after about 3 epochs. Many tutorials conclude that the minimum has been reached. **It has not.** The slope $a$ is still climbing, and $b$ has turned round and is heading down. Let it run for 300 epochs:
+# [fr]
+# Le coût chute, puis se tasse au bout de 3 époques environ. Bien des tutoriels en concluent que le minimum est atteint. **C’est faux.** La pente $a$ continue d’augmenter, et $b$ a fait demi-tour pour redescendre. Laissons tourner 300 époques :
+
+# %% id="yours_300"
+if ready("display_result"):
+    a_300, b_300, trace_300 = gradient_descent(x, y, learning_rate=0.06, epochs=300)
+    display_result(x, y, a_300, b_300, trace_300)
+    plt.show()
+
+# %% [markdown] id="valley"
+# [en]
+# ## The long valley
+#
+# At epoch 3 the cost is 0.144, still 2.6 times the lowest possible, 0.0556. Coming within 1% of it takes **177 epochs**.
+#
+# The contour map shows why. The bowl is a long valley with steep sides. The first three steps run down the side and reach the **valley floor**. From there the ground slopes very gently, so the derivatives are small, so the strides are tiny, and the star is still a long way off.
+# [fr]
+# ## La longue vallée
+#
+# À l’époque 3, le coût vaut 0,144, soit encore 2,6 fois le coût minimal, 0,0556. Pour s’en approcher à 1 % près, il faut **177 époques**.
+#
+# Les courbes de niveau l’expliquent. La cuvette est une longue vallée aux versants raides. Les trois premiers pas dévalent le versant et atteignent le **fond de la vallée**. Ensuite, le terrain descend très doucement : les dérivées sont petites, donc les pas minuscules, et l’étoile est encore loin.
+
+# %% id="valley_picture"
+pictures.valley(x, y)
+
+# %% [markdown] id="stop"
+# [en]
+# So how can we know that we have arrived? At the minimum both derivatives are **zero**, and $a$ and $b$ stop moving. Compare these runs:
+# [fr]
+# Comment savoir, alors, que l’on est arrivé ? Au minimum, les deux dérivées sont **nulles**, et $a$ et $b$ ne bougent plus. Comparez ces descentes :
+
+# %% id="stop_table"
+# [en]
+print(" epochs       a       b     mse   dJ/da   dJ/db")
+# [fr]
+print("époques       a       b     mse   dJ/da   dJ/db")
+# [all]
+for length in [3, 10, 177, 1000]:
+    place = gradient_descent(x, y, learning_rate=0.06, epochs=length)[:2]
+    figures = [*place, cost(x, y, *place), derivative_a(x, y, *place), derivative_b(x, y, *place)]
+    print(f"{length:7}", *[f"{figure:z7.4f}" for figure in figures])
+
+# %% id="progress"
+progress()
+
+# %% [markdown] id="next"
+# [en]
+# ## What to remember
+#
+# - Always draw a descent: the fit, the parameters and the cost.
+# - A cost curve that looks flat may be the floor of a long valley, not the minimum.
+# - The descent has **converged** when the derivatives are close to zero and the parameters have stopped moving.
+#
+# **Next, stage 6.** 177 epochs is a lot for three points. Why not take longer strides? You will see what happens when you do.
+# [fr]
+# ## À retenir
+#
+# - Représentez toujours une descente : l’ajustement, les paramètres et le coût.
+# - Une courbe de coût qui paraît plate peut signaler le fond d’une longue vallée, et non le minimum.
+# - La descente a **convergé** quand les dérivées sont proches de zéro et que les paramètres ne bougent plus.
+#
+# **La suite : étape 6.** 177 époques pour trois points, c’est beaucoup. Pourquoi ne pas allonger le pas ? Vous verrez ce qu’il en coûte.
