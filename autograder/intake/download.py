@@ -75,7 +75,7 @@ def _collect(layout: Layout, masters: Sequence[Master], source: Path, unpacker: 
         raise Refusal(
             f"{source} is refused ({cause}): give the zip as it was downloaded, or a folder."
         ) from None
-    post = sort_by_sender(files, masters, zipped=not source.is_dir())
+    post = sort_by_sender(files, masters, student_folders(layout), zipped=not source.is_dir())
     for sender, sent in post.files.items():
         post.files[sender] = unpacker.open_zips(sent)
         inner = (file for file in post.files[sender] if file.parts[1:] and file.packed)
@@ -108,7 +108,9 @@ def _sort_all(post: Post, recogniser: Recogniser) -> tuple[dict[Sender, Sorting]
             if recogniser.work(choice.chosen, index)
         )
         sortings[sender] = _without_cells(sorting)
-    return sortings, set(worked) or present
+    # A stage that came along in a few students' zips is not what was asked for.
+    most = max(worked.values(), default=0)
+    return sortings, {index for index in worked if 3 * worked[index] >= most} or present
 
 
 def _without_cells(sorting: Sorting) -> Sorting:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.intake.files import File, digest_of
+from autograder.lms.names import phrase
 from autograder.master import Master
 from autograder.notebook import Unreadable, WrittenCell, read_notebook
 
@@ -41,7 +42,7 @@ class Recogniser:
             for index, master in enumerate(masters)
         }
         self._given = {path.rpartition("/")[2] for master in masters for path in master.files}
-        self._names = [(_phrase(master.notebook), _phrase(master.assignment)) for master in masters]
+        self._names = [(phrase(master.notebook), phrase(master.assignment)) for master in masters]
         owners: dict[str, set[int]] = defaultdict(set)
         for index, master in enumerate(masters):
             for cell in master.cells:
@@ -123,12 +124,15 @@ class Recogniser:
         most = max(marks.values(), default=0)
         suspects = sorted({*started, *defined, *(index for index in marks if marks[index] == most)})
 
+        whole = {index for index in defined if defined[index] == len(self.masters[index].exercises)}
+
         def evidence(index: int) -> tuple[int, ...]:
             # Each of the three can mislead alone: cells are pasted, and functions redefined.
             votes = (index in started) + (index in defined) + (0 < marks[index] == most)
             # Later stages redefine earlier functions, never the reverse.
             latest = index if index in defined else -1
-            return votes, index in started, marks[index], self._name_score(file, index), latest
+            named = self._name_score(file, index)
+            return votes, index in started, marks[index], index in whole, named, latest
 
         ranked = sorted(suspects, key=evidence, reverse=True) if suspects[1:] else suspects
         if not ranked or (ranked[1:] and evidence(ranked[0]) == evidence(ranked[1])):
@@ -136,9 +140,7 @@ class Recogniser:
         also = tuple(
             index
             for index in ranked[1:]
-            if defined[index]
-            and defined[index] == len(self.masters[index].exercises)
-            and (index > ranked[0] or index in started)
+            if index in whole and (index > ranked[0] or index in started)
         )
         return Finding(file, digest, ranked[0], also, True, True, cells=cells)
 
@@ -151,10 +153,5 @@ class Recogniser:
 
     def _name_score(self, file: File, index: int) -> int:
         notebook, assignment = self._names[index]
-        in_name, in_path = _phrase(file.name), _phrase("/".join(file.parts))
+        in_name, in_path = phrase(file.name), phrase("/".join(file.parts))
         return 2 * (notebook in in_name) + (assignment in in_path)
-
-
-def _phrase(name: str) -> str:
-    """Such that `in` compares whole words: "01_cost" is in "Ada 01-Cost (1)", "p1" not in "p10"."""
-    return re.sub(r"[\W_]+", " ", f" {name.casefold()} ")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -46,7 +46,9 @@ def from_an_lms(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name) or _canvas(name))
 
 
-def sort_by_sender(files: list[File], masters: Sequence[Master], zipped: bool) -> Post:
+def sort_by_sender(
+    files: list[File], masters: Sequence[Master], students: Collection[str], zipped: bool
+) -> Post:
     titles = sorted({title for master in masters for title in master.key}, key=len, reverse=True)
     spelled = (r"[\W_]?".join(map(re.escape, re.split(r"[\W_]", title))) for title in titles)
     stages = re.compile(rf"(?<![^\W_])({'|'.join(spelled)})(-\d\b)?(?![^\W_])", re.IGNORECASE)
@@ -54,7 +56,7 @@ def sort_by_sender(files: list[File], masters: Sequence[Master], zipped: bool) -
     while len({file.parts[0] for file in files}) == 1 and all(file.parts[1:] for file in files):
         top, inside = files[0].parts[0], [replace(file, parts=file.parts[1:]) for file in files]
         unwrapped = _sort(inside, stages)
-        if from_an_lms(top) or not _is_a_wrapper(top, inside, unwrapped, zipped):
+        if top in students or from_an_lms(top) or not _is_a_wrapper(top, inside, unwrapped, zipped):
             break
         files, post = inside, unwrapped
     return post
@@ -66,7 +68,7 @@ def _is_a_wrapper(top: str, inside: list[File], unwrapped: Post, zipped: bool) -
         return True
     if not zipped or any(file.suffix == ".ipynb" for file in unwrapped.ownerless):
         return False
-    in_folders = all(file.parts[1:] for file in inside if file.suffix == ".ipynb")
+    in_folders = all(file.parts[1:] for file in inside if file.suffix in (".ipynb", ".zip"))
     return len(unwrapped.files) > 1 or (bool(unwrapped.files) and in_folders)
 
 

@@ -1,1 +1,6 @@
 """The sheets of Moodle and Canvas, and who is who in them."""
+
+from autograder.lms.canvas import fill_canvas
+from autograder.lms.moodle import fill_moodle
+
+__all__ = ["fill_canvas", "fill_moodle"]

@@ -1,4 +1,4 @@
-"""People's names: compared across systems, shown safely, and turned into ids."""
+"""Names: compared across systems, shown safely, and turned into ids."""
 
 import re
 import unicodedata
@@ -20,6 +20,11 @@ def folded(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for one name in a sheet and in a file's name, where punctuation is dropped."""
     return "".join(filter(_is_letter, folded(name)))
+
+
+def phrase(name: str) -> str:
+    """Such that `in` compares whole words: "01_cost" is in "Ada 01-Cost (1)", "p1" not in "p10"."""
+    return re.sub(r"[\W_]+", " ", f" {name.casefold()} ")
 
 
 def safe_id(name: str) -> str:

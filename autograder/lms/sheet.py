@@ -14,7 +14,8 @@ from autograder.lms.names import printable
 
 MAX_MEGABYTES = 50
 _LINES_ABOVE_THE_HEADER = 20
-_DECIMAL_COMMA = re.compile(r"\s*-?\d+,\d+\s*")
+# Before exactly three digits, a comma may as well mark thousands.
+_DECIMAL_COMMA = re.compile(r"\s*-?\d+,(?!\d{3}\b)\d+\s*")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Sheet:
         text = "".join(cell.split())
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+\.\d+", text):
             text = text.replace(",", "")
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        if re.fullmatch(r"\d+,\d{3}", text):
             raise self.refusal(f"the maximum {text} can be read two ways: write it with no comma.")
         if not re.fullmatch(r"\d{1,9}([.,]\d+)?", text) or not float(with_dot(text)):
             raise self.refusal(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.lms.names import name_key, printable
+from autograder.lms.names import folded, name_key, printable
 from autograder.lms.sheet import Sheet, read_sheet
 
 IDENTIFIER = ("identifier", "identifiant")
@@ -60,6 +60,6 @@ def read_worksheet(path: Path) -> tuple[Sheet, list[Participant]]:
         if found[1] in participants:
             raise sheet.refusal(f"{identifier} has two rows: remove one.")
         participants[found[1]] = Participant(
-            found[1], name, email.casefold(), group, status, modified.strip("-"), row
+            found[1], name, folded(email), group, status, modified.strip("-"), row
         )
     return sheet, list(participants.values())

@@ -1,0 +1,137 @@
+"""Fill in Moodle's grading worksheet, and pack the feedback pages as Moodle takes them."""
+
+import io
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from autograder.disk import write_whole
+from autograder.layout import Layout
+from autograder.lms.names import name_key, safe_id
+from autograder.lms.pairing import Graded, Pairing, Row, as_cell
+from autograder.lms.roster import Roster
+from autograder.lms.sheet import Sheet, plain, with_dot
+from autograder.lms.worksheet import Participant, read_worksheet
+from autograder.results import StudentResult
+
+_NEEDED = {
+    "Grade": ("grade", "note"),
+    "Maximum grade": ("maximum grade", "note maximale"),
+    "Last modified (grade)": ("last modified (grade)", "dernière modification (note)"),
+}
+
+
+def fill_moodle(
+    layout: Layout,
+    results: Sequence[StudentResult],
+    stages: Sequence[str],
+    sheet: Path,
+    page: Callable[[StudentResult, Sequence[str]], str],
+) -> list[str]:
+    """Writes results/moodle.csv and results/moodle-feedback.zip. Returns lines to print."""
+    worksheet, participants = read_worksheet(sheet)
+    grade, maximum, _ = (_column(worksheet, name) for name in _NEEDED)
+    rows = {_row(worksheet, participant): participant for participant in participants}
+    pairing = Pairing(list(rows), results, stages, Roster.load(layout))
+    pairing.pair_by_email()
+    gone = _pair_by_number(pairing, rows)
+    pairing.pair_by_login_or_name(may_be=lambda student: student not in gone)
+    _pair_groups(pairing, rows)
+    filled, lines = pairing.settle(worksheet)
+
+    if worksheet.column("identifier") is not None:
+        # In English, Moodle would read the 12,5 of a French spreadsheet as 12.
+        for cells in worksheet.rows:
+            cells[grade], cells[maximum] = with_dot(cells[grade]), with_dot(cells[maximum])
+    feedback = io.BytesIO()
+    with ZipFile(feedback, "w", ZIP_DEFLATED) as archive:
+        for row, student in filled.items():
+            most = worksheet.maximum(row.cells[maximum])
+            # Moodle skips a grade above the maximum, be it by rounding.
+            ceiling = math.floor(round(most * 100, 6)) / 100
+            row.cells[grade] = as_cell(min(student.grade(most), ceiling))
+            name = safe_id(row.name or "Participant").replace("_", " ")
+            entry = f"{name}_{row.number}_assignsubmission_file_feedback.html"
+            archive.writestr(entry, page(student.result, stages).encode(errors="replace"))
+    pages, grades = layout.results / "moodle-feedback.zip", layout.results / "moodle.csv"
+    write_whole(pages, feedback.getvalue())
+    write_whole(grades, worksheet.as_csv())
+    return [f"Filled in {len(filled)} of {len(rows)} rows: upload {grades} and {pages}.", *lines]
+
+
+def _column(worksheet: Sheet, name: str) -> int:
+    place = worksheet.column(*_NEEDED[name])
+    if place is None:
+        raise worksheet.refusal(
+            f'it has no column "{name}": grade the assignment in points, not on a scale, '
+            "and download its worksheet again."
+        )
+    return place
+
+
+def _row(worksheet: Sheet, participant: Participant) -> Row:
+    cells = participant.cells
+    logins = (
+        worksheet.column("username", "nom d’utilisateur", "nom d'utilisateur"),
+        worksheet.column("id number", "numéro d’identification", "numéro d'identification"),
+    )
+    changeable = worksheet.column("grade can be changed", "la note peut être modifiée")
+    locked = changeable is not None and plain(cells[changeable]) in ("no", "non")
+    return Row(
+        participant.number,
+        participant.name,
+        cells,
+        participant.email,
+        tuple(cells[place].strip() for place in logins if place is not None),
+        "with a grade that is locked in Moodle" if locked else "",
+    )
+
+
+def _pair_by_number(pairing: Pairing, rows: Mapping[Row, Participant]) -> set[Graded]:
+    """For namesakes and anonymous students. A number holds for one Moodle assignment only.
+
+    Returns those who have left the assignment: a row with their name is a namesake's.
+    """
+    wanted = {stage for student in pairing.students for stage in student.handed_in}
+    by_number = {row.number: row for row in rows}
+    in_sheet = Counter(name_key(row.name) for row in rows)
+
+    def numbers(student: Graded) -> list[str]:
+        return [number for number, held in student.person.moodle.items() if wanted <= set(held)]
+
+    def is_theirs(number: str, student: Graded) -> bool:
+        row = by_number.get(number)
+        return row is not None and (not student.name or rows[row].goes_by(student.person.name))
+
+    known = [student for student in pairing.students if numbers(student)]
+    hits = {
+        student: [number for number in numbers(student) if is_theirs(number, student)]
+        for student in known
+    }
+    # Classmates who are in the sheet under other numbers show that it is another assignment's.
+    moved = any(not hits[student] and in_sheet[student.name] for student in known if student.name)
+    anonymous = [student for student in known if not student.name]
+    absent = 2 * sum(not hits[student] for student in anonymous) > len(anonymous)
+    if not moved and not absent:
+        pairing.pair_by(lambda row: [row.number], lambda student: hits.get(student, []))
+    missing = {student for student in known if not hits[student]}
+    holding = sum(bool(hits[student]) and in_sheet[student.name] == 1 for student in known)
+    return missing if holding > len(missing) else set()
+
+
+def _pair_groups(pairing: Pairing, rows: Mapping[Row, Participant]) -> None:
+    """Each member of a group gets the grade of the hand-in that bears the group's name."""
+    groups: dict[str, list[Graded]] = defaultdict(list)
+    placed = set(pairing.pairs.values())
+    for student in pairing.students:
+        if student.name and student.handed_in and student not in placed:
+            groups[student.name].append(student)
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for participant in rows.values():
+        spellings[name_key(participant.group)].add(participant.group)
+    for row, participant in rows.items():
+        own, key = pairing.pairs.get(row), name_key(participant.group)
+        if not (own and own.handed_in) and len(groups[key]) == len(spellings[key]) == 1:
+            pairing.pairs[row] = groups[key][0]
