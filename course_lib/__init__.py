@@ -1,6 +1,7 @@
 """What a lesson imports: data, pictures, self-checks and working versions of earlier stages."""
 
 from course_lib.data import penguins, three_points
+from course_lib.learning_rate import explain_learning_rate
 from course_lib.provided import (
     cost,
     derivative_a,
@@ -10,15 +11,22 @@ from course_lib.provided import (
     predict,
     step,
 )
+from course_lib.selfcheck import check, hint, progress, ready, start
 
 __all__ = [
+    "check",
     "cost",
     "derivative_a",
     "derivative_b",
+    "explain_learning_rate",
     "gradient_descent",
     "has_diverged",
+    "hint",
     "penguins",
     "predict",
+    "progress",
+    "ready",
+    "start",
     "step",
     "three_points",
 ]

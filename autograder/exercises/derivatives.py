@@ -1,0 +1,72 @@
+"""Stages 2 and 3."""
+
+import numpy as np
+
+from autograder import reference
+from autograder.exercises.declaration import Exercise, Mistake
+from autograder.exercises.samples import LINE_EXAMPLES, random_lines
+from autograder.exercises.slips import CARET, broadcasts, common_slips, slip
+
+COMMON_SLIPS_A = common_slips(lambda x, e: -2 * x * e)
+SLIPS_A = [
+    *COMMON_SLIPS_A,
+    slip("missing_x", lambda x, e: -2 * np.mean(e)),
+    slip("product_of_means", lambda x, e: -2 * np.mean(x) * np.mean(e)),
+    slip("product_of_means", lambda x, e: -2 * np.mean(x) * np.sum(e)),
+    *broadcasts(lambda x, e: -2 * x * e),
+    *broadcasts(lambda x, e: -2 * x[:, None] * e),
+    Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(x * y - (a * x + b))),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * x * y - (a * x + b))),
+    Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(x * y - a * x + b)),
+    Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(y - (a * x + b) * x)),
+]
+
+DERIVATIVE_A = Exercise(
+    reference.derivative_a,
+    examples=LINE_EXAMPLES,
+    draw=random_lines,
+    mistakes=[*SLIPS_A, CARET],
+    hints={
+        "en": [
+            "Begin as you did for the cost, with the error at each point.",
+            "Each error is multiplied by its own `x`. `*` between two arrays works pair by pair.",
+            "Average those products, and only then apply the formula’s constant, with its sign.",
+        ],
+        "fr": [
+            "Commencez comme pour le coût, par l’erreur en chaque point.",
+            "Chaque erreur est multipliée par son propre `x`. Entre deux tableaux, `*` opère terme "
+            "à terme.",
+            "Faites la moyenne de ces produits, puis appliquez la constante de la formule, avec "
+            "son signe.",
+        ],
+    },
+)
+
+COMMON_SLIPS_B = common_slips(lambda x, e: -2 * e)
+SLIPS_B = [
+    *COMMON_SLIPS_B,
+    slip("extra_x", lambda x, e: -2 * np.mean(x * e)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * y - (a * x + b))),
+]
+
+DERIVATIVE_B = Exercise(
+    reference.derivative_b,
+    examples=LINE_EXAMPLES,
+    draw=random_lines,
+    mistakes=[*SLIPS_B, CARET],
+    hints={
+        "en": [
+            "Begin with the error at each point: the measurement minus its prediction.",
+            "When `b` grows by 1, every error shrinks by 1, wherever the point is. What does that "
+            "leave of the derivative in `a`?",
+            "Check the sign: when the line is below all the points, raising it lowers the cost.",
+        ],
+        "fr": [
+            "Commencez par l’erreur en chaque point : la mesure moins sa prédiction.",
+            "Quand `b` augmente de 1, chaque erreur diminue de 1, où que soit le point. Que "
+            "reste-t-il alors de la dérivée en `a` ?",
+            "Vérifiez le signe : si la droite passe sous tous les points, la monter fait baisser "
+            "le coût.",
+        ],
+    },
+)

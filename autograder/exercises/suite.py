@@ -1,0 +1,127 @@
+"""Runs a declaration into data: the public check, and the cases that stay with the judge."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from autograder.errors import Refusal
+from autograder.exercises.declaration import AnyOf, Arguments, Between, Exercise, Mistake, Panels
+from course_lib.checks import FORMAT, Case, Check, Symptom
+from course_lib.judge import judge
+from course_lib.messages import catalogue
+from course_lib.outcome import Caller
+from course_lib.plain import Plain, to_argument, to_plain
+from course_lib.record import Record
+
+HIDDEN_SLACK = 10.0
+# Mistakes are told apart on the short results only, which keeps the students' file small.
+LONGEST_SYMPTOM = 600
+_PUBLIC, _HIDDEN, _FRESH = range(3)
+
+
+@dataclass(frozen=True)
+class Suite:
+    check: Check
+    hidden: Sequence[Case]
+    # Where feedback finds an example when only hidden cases fail.
+    fresh: Sequence[Case]
+
+    def judge(self, call: Caller, picture: bool = False) -> Record:
+        return judge(self.check, call, self.hidden, self.fresh, picture)
+
+
+def suite_of(exercise: Exercise, seed: int, check: Check | None = None) -> Suite:
+    """`check` spares running the mistakes again when only the seed has changed."""
+    hidden, fresh = (
+        _cases(exercise, exercise.draw(np.random.default_rng([stream, seed])), HIDDEN_SLACK)
+        for stream in (_HIDDEN, _FRESH)
+    )
+    return Suite(check or check_of(exercise), hidden, fresh)
+
+
+def check_of(exercise: Exercise) -> Check:
+    first, *others = exercise.examples
+    lesson = _cases(exercise, [first])
+    cases = lesson + _cases(exercise, [*others, *exercise.draw(np.random.default_rng(_PUBLIC))])
+    parameters = list(inspect.signature(exercise.reference).parameters)[: len(first)]
+    draws = Check(exercise.name, parameters, cases).draws
+    return Check(
+        exercise.name,
+        parameters,
+        # The lesson's case comes again at the end, to show what an answer keeps between calls.
+        cases if draws else cases + lesson,
+        exercise.returns,
+        exercise.aspects,
+        [_symptom(exercise, mistake, cases) for mistake in exercise.mistakes],
+        {} if draws else dict(_probes(exercise, parameters, cases[0])),
+        exercise.shortcuts,
+        exercise.hints,
+    )
+
+
+def checks_file(checks: Iterable[Check]) -> str:
+    """The data that travels with a stage's notebook, an exercise to a line."""
+    lines = [json.dumps(asdict(each), ensure_ascii=False, separators=(",", ":")) for each in checks]
+    return f'{{"format":{FORMAT},"checks":[\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def _plain(value: object) -> Plain:
+    match value:
+        case AnyOf():
+            return {"any_of": [_plain(result) for result in value.results]}
+        case Between():
+            return {"between": _plain([value.low, value.high])}
+        case Panels():
+            panels = value.panels.items()
+            return {"panels": {n: {k: _plain(v) for k, v in panel.items()} for n, panel in panels}}
+    # Ten digits are ample, and leave out the last ones, which differ from machine to machine.
+    return json.loads(json.dumps(to_plain(value)), parse_float=lambda s: float(f"{float(s):.10g}"))
+
+
+def _result(function: Callable[..., object], arguments: Sequence[Plain]) -> Plain:
+    with np.errstate(all="ignore"):
+        return _plain(function(*map(to_argument, arguments)))
+
+
+def _cases(exercise: Exercise, drawn: Iterable[Arguments], slack: float = 1.0) -> list[Case]:
+    calls = [[each if type(each) is int else _plain(each) for each in call] for call in drawn]
+    calls.sort(key=lambda call: sum(len(each) for each in call if isinstance(each, list)))
+    return [Case(call, _result(exercise.reference, call), slack) for call in calls]
+
+
+def _symptom(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> Symptom:
+    where = f"the mistake {mistake.code!r} of {exercise.name}"
+    wording = {
+        language: text for language, text in (("en", mistake.en), ("fr", mistake.fr)) if text
+    }
+    if not wording and f"mistake.{mistake.message or mistake.code}.text" not in catalogue("en"):
+        raise Refusal(f"{where} has no message: give it en= or fr=")
+    results = []
+    for position, case in enumerate(cases):
+        if mistake.behaves and (not position or len(repr(case.expected)) <= LONGEST_SYMPTOM):
+            result = _result(mistake.behaves, case.arguments)
+            if result is not None:  # the mistake does nothing definite on this case
+                results.append((position, result))
+    if not mistake.raises and all(result == cases[at].expected for at, result in results):
+        raise Refusal(f"{where} behaves like the reference on every public case")
+    return Symptom(mistake.code, results, mistake.raises, mistake.subject, mistake.message, wording)
+
+
+def _probes(
+    exercise: Exercise, parameters: Sequence[str], case: Case
+) -> Iterator[tuple[str, list[Plain]]]:
+    for position, (name, value) in enumerate(zip(parameters, case.arguments, strict=True)):
+        if isinstance(value, dict):
+            continue
+        arguments = list(case.arguments)
+        if isinstance(value, list):
+            arguments[position] = _plain(4.3 * np.array(value[::-1]) + 0.9)
+        else:
+            arguments[position] = (
+                value + 2 if isinstance(value, int) else _plain(1.3 * value + 0.01)
+            )
+        if _result(exercise.reference, arguments) != case.expected:
+            yield name, arguments

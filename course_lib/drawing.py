@@ -1,0 +1,132 @@
+"""Reads what a function really draws, whichever of matplotlib's ways it draws it."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Transform
+
+from course_lib.outcome import Outcome, Panel, Series
+
+MOST_VERTICES = 2000
+PICTURE_WIDTH = 800
+_NONE = ("None", "none", "", " ", None)
+
+
+@contextmanager
+def swapped(target: object, **attributes: object) -> Iterator[None]:
+    before = {name: getattr(target, name) for name in attributes}
+    for name, value in attributes.items():
+        setattr(target, name, value)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            setattr(target, name, value)
+
+
+@contextmanager
+def watch_figures(picture: bool) -> Iterator[Callable[[], Outcome]]:
+    """Keeps new figures off the screen and the notebook's own out of reach.
+
+    Yields a function that describes everything drawn so far.
+    """
+    figures: list[Figure] = []
+    panels: dict[int, list[Panel]] = {}
+    pngs: dict[int, str] = {}
+    create, lay_out = Figure.__init__, Figure.tight_layout
+
+    def created(figure: Figure, *args: Any, **kwargs: Any) -> None:
+        create(figure, *args, **kwargs)
+        figures.append(figure)
+
+    def read() -> None:
+        for number, figure in enumerate(figures):
+            if number not in panels and (found := _panels(figure, number)):
+                panels[number] = found
+                pngs[number] = _png(figure) if picture else ""
+
+    def show(*args: object, **kwargs: object) -> None:
+        # As in a notebook: what is shown is final, and pyplot goes on in a new figure.
+        read()
+        plt.close("all")
+
+    def drawn() -> Outcome:
+        read()
+        fullest = max(panels, key=lambda number: len(panels[number]), default=None)
+        everything = [panel for found in panels.values() for panel in found]
+        return Outcome(panels=everything, png="" if fullest is None else pngs[fullest])
+
+    def skip(*args: object, **kwargs: object) -> None:
+        """Stands in for what is slow and moves no data."""
+
+    with (
+        swapped(Gcf, figs=type(Gcf.figs)()),
+        swapped(plt, show=show, pause=skip),
+        swapped(Figure, __init__=created, show=skip, savefig=skip),
+        swapped(Figure, tight_layout=lay_out if picture else skip),
+    ):
+        yield drawn
+
+
+def _png(figure: Figure) -> str:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    width, height = figure.get_size_inches()
+    figure.set_dpi(min(72, PICTURE_WIDTH / max(width, height)))
+    stream = io.BytesIO()
+    FigureCanvasAgg(figure).print_png(stream)  # type: ignore[no-untyped-call]
+    return base64.b64encode(stream.getvalue()).decode()
+
+
+def _panels(figure: Figure, number: int) -> list[Panel]:
+    panels = []
+    for axes in figure.axes:
+        # Reading the limits settles autoscaling, on which the transforms depend.
+        view = [float(edge) for edge in (*axes.get_xlim(), *axes.get_ylim())]
+        series = list(_series(axes)) if axes.get_visible() else []
+        if series:
+            title = axes.get_title() + axes.get_title("left") + axes.get_title("right")
+            panels.append(Panel(number, title.strip()[:200], view, series))
+    return panels
+
+
+def _shows(artist: Artist) -> bool:
+    return artist.get_visible() and not np.all(np.asarray(artist.get_alpha()) == 0)
+
+
+def _series(axes: Axes) -> Iterator[Series]:
+    def series(points: Any, transform: Transform, joined: bool, marked: bool) -> Iterator[Series]:
+        points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan).reshape(-1, 2)
+        if transform is not axes.transData:  # axline and axhline keep other coordinates
+            points = axes.transData.inverted().transform(transform.transform(points))
+        if len(points) > MOST_VERTICES:
+            points = points[np.linspace(0, len(points) - 1, MOST_VERTICES).astype(int)]
+        if len(points) and (joined or marked):
+            yield Series(points[:, 0].tolist(), points[:, 1].tolist(), joined, marked)
+
+    for artist in filter(_shows, axes.get_children()):
+        if isinstance(artist, Line2D):
+            joined = artist.get_linestyle() not in _NONE and artist.get_linewidth() > 0
+            marked = artist.get_marker() not in _NONE
+            yield from series(artist.get_xydata(), artist.get_transform(), joined, marked)
+        elif isinstance(artist, PathCollection):
+            yield from series(artist.get_offsets(), artist.get_offset_transform(), False, True)
+        elif isinstance(artist, LineCollection):
+            for segment in artist.get_segments():
+                yield from series(segment, artist.get_transform(), True, False)
+    for bars in axes.containers:
+        if isinstance(bars, BarContainer):
+            tops = [(bar.get_center()[0], bar.get_y() + bar.get_height()) for bar in bars]
+            yield from series(tops, axes.transData, False, True)

@@ -1,0 +1,44 @@
+"""The labelled answers, and a way to judge one without a notebook."""
+
+import linecache
+import tomllib
+from functools import cache, partial
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from autograder.exercises import KIT
+from autograder.exercises.suite import check_of
+from course_lib import provided
+from course_lib.calling import call
+
+ANSWERS = [
+    answer
+    for path in sorted(Path(__file__).parent.glob("answers*.toml"))
+    for answer in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]
+]
+
+
+def label(answer):
+    return f"{answer['exercise']}: {answer['name']}"
+
+
+def verdict(status, mistake):
+    """In the words of `expect`."""
+    return "correct" if status == "passed" and not mistake else mistake or "unnamed"
+
+
+@cache
+def public_check(name):
+    return check_of(KIT[name])
+
+
+def caller(code):
+    """Calls functions as a notebook would that holds `code` and the kit's working functions."""
+    namespace = {"np": np, "pd": pd, "plt": plt}
+    namespace |= {name: getattr(provided, name) for name in provided.__all__}
+    linecache.cache["<cell>"] = (len(code), None, code.splitlines(keepends=True), "<cell>")
+    exec(compile(code, "<cell>", "exec"), namespace)
+    return partial(call, namespace)
