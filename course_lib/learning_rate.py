@@ -69,9 +69,11 @@ def picture_of(x: Array, y: Array, rate: float, language: str, a: float, b: floa
     # Imported late: a record that is never displayed should not pay for matplotlib.
     from course_lib.pictures import descent_picture
 
-    # Just past the limit the cost falls first: go on until the climb has had time to show.
-    excess = rate / Bowl.of(x, y).limit - 1
-    epochs = round(min(max(1.5 / excess, 40), 1000)) if excess > 1e-12 else 40
+    # Just past the limit the cost may fall first: draw no more than it takes to see it climb.
+    bowl = Bowl.of(x, y)
+    costs = bowl.path(a, b, rate, 1000)[:, 2].tolist()
+    enough = (n for n in (12, 40, 200, 1000) if not costs[n - 1] <= 1.2 * min(costs[:n]))
+    epochs = next(enough, 40) if rate > bowl.limit else 40
     return descent_picture(x, y, rate, language, a, b, epochs)
 
 

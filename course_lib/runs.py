@@ -8,7 +8,13 @@ import numpy as np
 
 from course_lib.bowl import Array, Bowl
 from course_lib.cards import Card
-from course_lib.learning_rate import limit_of, picture_of, rate_to_try, written_apart
+from course_lib.learning_rate import (
+    explain_learning_rate,
+    limit_of,
+    picture_of,
+    rate_to_try,
+    written_apart,
+)
 from course_lib.messages import number, say
 
 # "rate" blames the rate and says nothing of the code; "rate_alone" also clears the code.
@@ -55,7 +61,8 @@ def _is_right(run: Run, bowl: Bowl) -> bool | None:
     for point, cost in zip(run.visited[:comparable], run.costs, strict=False):
         if not math.isclose(cost, bowl.cost(*point), rel_tol=1e-4, abs_tol=_negligible(bowl)):
             return False
-    return True if run.visited and comparable else None
+    whole = run.function == "step" or len(run.visited) == run.epochs
+    return True if whole and run.visited and comparable else None
 
 
 def _negligible(bowl: Bowl) -> float:
@@ -108,9 +115,11 @@ def card_of(run: Run, cause: Cause, language: str) -> Card:
         seen = "level"
     else:
         seen = "rose" if after > before else "not_yet"
-    paragraphs = (f"{tell(f'seen.{seen}')} {tell(f'{cause}.why')}", tell(f"{cause}.next"))
+    paragraphs = [tell(f"seen.{seen}") + " " + tell(f"{cause}.why"), tell(f"{cause}.next")]
     # The picture is of right code, so it is shown only where the code is not at fault.
     if cause in ("rate", "rate_alone"):
+        if explain_learning_rate(run.x, run.y, run.rate).should_standardize:
+            paragraphs[-1] += " " + tell("standardize")
         picture = picture_of(run.x, run.y, run.rate, language, *run.start)
-        return Card("warning", tell(f"{cause}.title"), paragraphs, pictures=(picture,))
-    return Card("bad", tell(f"{cause}.title"), paragraphs)
+        return Card("warning", tell(f"{cause}.title"), tuple(paragraphs), pictures=(picture,))
+    return Card("bad", tell(f"{cause}.title"), tuple(paragraphs))

@@ -321,8 +321,8 @@ def test_a_plain_nbgrader_course(layout):
 
 def test_teaching_advice_is_for_known_mistakes():
     teaching = tomllib.loads(read(files("autograder.reports") / "teaching.toml"))
-    titles = [re.fullmatch(r"mistake\.(\w+)\.title", key) for key in catalogue("en")]
-    assert set(teaching) <= {title[1] for title in titles if title}
+    codes = [re.fullmatch(r"mistake\.(\w+)\.text", key) for key in catalogue("en")]
+    assert set(teaching) <= {code[1] for code in codes if code}
 
 
 def test_the_terminal_summary():

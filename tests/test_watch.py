@@ -88,6 +88,11 @@ def titles(shell, cell):
         (RIGHT, BY_HAND.format(30, 0.2), CLEARED),
         (RIGHT, BY_HAND.format(5000, 0.2), CLEARED),
         (RIGHT, BY_HAND.format(5000, 0.2) + "; float(a) ** 2", CLEARED),
+        (
+            RIGHT.replace("range(epochs)", "range(1, epochs)"),
+            "gradient_descent(x, y, 0.2, 5000)",
+            RATE,
+        ),
         (FLOATS, "gradient_descent(x, y, 0.2, 5000)", RATE),
         ("from course_lib import gradient_descent", "gradient_descent(x, y, 0.2)", RATE),
         ("from course_lib import gradient_descent as go", "go(x, y, 0.2)", RATE),
@@ -147,6 +152,13 @@ def test_just_past_the_limit_while_the_cost_still_falls(shell):
     assert "data:image/png" in card["text/html"]
 
 
+def test_raw_penguins_call_for_standardizing(shell, undrawn):
+    cell = "course_lib.gradient_descent(*course_lib.penguins().iloc[:, 1:].to_numpy().T)"
+    [card] = cards(shell, cell)
+    assert "0.06 is above this data's limit of 2.47e-05" in card["text/plain"]
+    assert "standardize x" in card["text/plain"]
+
+
 def test_the_learners_functions_and_results_are_untouched(shell):
     names = set(shell.user_ns)
     cards(shell, RIGHT + "result = gradient_descent(x, y, epochs=3)")
@@ -172,5 +184,5 @@ gradient_descent(x, y, 0.2, 700)"""
 def test_a_traceback_holds_no_frame_of_the_kit(shell, call):
     cards(shell, RIGHT + call)
     frames = traceback.extract_tb(shell.last_execution_result.error_in_exec.__traceback__)
-    assert "<module>" in [frame.name for frame in frames]
+    assert call in [frame.line for frame in frames]
     assert not [frame for frame in frames if "course_lib" in frame.filename]

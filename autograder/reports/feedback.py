@@ -91,4 +91,5 @@ def feedback_page(result: StudentResult, assignments: Sequence[str] | None, lang
         for notebook in result.notebooks
         if assignments is None or notebook.assignment in assignments
     ]
-    return page(result.student, sections, language)
+    # A student's text may hold half a surrogate pair, which no file can.
+    return page(result.student, sections, language).encode(errors="replace").decode()
