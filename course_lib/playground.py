@@ -7,6 +7,8 @@ from functools import partial
 from html import escape
 
 import numpy as np
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from course_lib.bowl import Array, Bowl
 from course_lib.cards import Picture
@@ -38,9 +40,6 @@ def _play(draw: Callable[..., Picture], *sliders: Slider) -> None:
     """Show `draw` of the sliders' values, and draw it again whenever one moves."""
     if current.grading:
         return
-    from IPython import get_ipython
-    from IPython.display import display
-
     still = draw(*(slider.value for slider in sliders))
     try:
         import ipywidgets
@@ -102,9 +101,9 @@ def tangent(x: Array, y: Array, parameter: Parameter) -> None:
 
 def _rate_picture(x: Array, y: Array, rate: float) -> Picture:
     sheet, bowl = Sheet(2), Bowl.of(x, y)
-    # One frame for every rate, so that only the path moves: that of the widest stable zigzag.
+    # One frame for every rate, so that only the path moves: around the widest stable zigzag.
     widest = descend(bowl, **START, learning_rate=bowl.limit, epochs=40)[:, :2]
-    view = View.around(np.vstack([widest, (bowl.best_a, bowl.best_b)]))
+    view = View.around(np.vstack([widest, (bowl.best_a, bowl.best_b)])).widened(1.35)
     rows = descend(bowl, **START, learning_rate=rate, epochs=40)
     return sheet.picture(draw_descent(sheet, bowl, rows, view, rate))
 

@@ -84,7 +84,7 @@ pictures.four_panels(x, y, trace_10)
 # [fr]
 # ## Les outils
 #
-# Dans matplotlib, une **figure** contient un ou plusieurs **graphiques** (appelés *axes*). `plt.subplots(1, 2)` crée une figure d’une ligne de deux graphiques, numérotés à partir de 0. Sur chacun :
+# Dans matplotlib, une **figure** contient un ou plusieurs **graphiques**, ou panneaux (*axes* en anglais). `plt.subplots(1, 2)` crée une figure d’une ligne de deux graphiques, numérotés à partir de 0. Sur chacun :
 #
 # - `scatter` place des points isolés ;
 # - `plot` relie des points par des segments ;

@@ -39,6 +39,18 @@ class View:
             lower = bowl.cost(points[:, 0], points[:, 1]) <= bowl.cost(*points[0].tolist())
         return cls.around(np.vstack([anchors, points[near | lower]]))
 
+    def true_to_scale(self, sheet: Sheet) -> View:
+        """Widened until a and b have the same scale, so that right angles and circles look so.
+
+        A view whose a and b differ too much for that is left as it is.
+        """
+        shape = np.array(sheet.panel_shape)
+        half = shape * (self.half / shape).max()
+        return View(self.centre, half) if (half < 10 * self.half).all() else self
+
+    def widened(self, factor: float) -> View:
+        return View(self.centre, factor * self.half)
+
     def distance(self, points: Array) -> Array:
         """0 at the centre, 1 on the edge, and NaN for a point that is not one."""
         with np.errstate(all="ignore"):
@@ -84,7 +96,9 @@ def draw_map(sheet: Sheet, panel: Axes, bowl: Bowl, view: View, title: str) -> N
     (left, bottom), (right, top) = corners[0], corners[-1]
     panel.set(xlim=(left, right), ylim=(bottom, top))
     best = sheet.say("key.minimum")
-    panel.plot(bowl.best_a, bowl.best_b, "*", ms=12, mfc=GOLD, mec=INK, mew=0.8, label=best)
+    panel.plot(
+        bowl.best_a, bowl.best_b, "*", ms=12, mfc=GOLD, mec=INK, mew=0.8, zorder=3, label=best
+    )
     sheet.label(panel, title, "a", "b")
 
 
@@ -93,4 +107,5 @@ def draw_start(sheet: Sheet, panel: Axes, a: float, b: float) -> None:
 
 
 def draw_path(panel: Axes, view: View, path: Array, style: str, **look: Any) -> None:
-    panel.plot(*view.drawable(path).T, style, **{"ms": 3.5, "lw": 1.3} | look)
+    look = {"ms": 3.5, "lw": 1.3} | look
+    panel.plot(*view.drawable(path).T, style, **look)

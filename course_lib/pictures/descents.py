@@ -34,8 +34,8 @@ def draw_costs(sheet: Sheet, panel: Axes, bowl: Bowl, costs: Array) -> None:
         floor = math.log10(bowl.lowest_cost)
         panel.axhline(floor, color=GREY, ls="--", lw=1, label=sheet.say("key.lowest_cost"))
     low, high = math.floor(panel.dataLim.y0), math.floor(panel.dataLim.y1) + 1
-    powers = range(low, min(high, sys.float_info.max_10_exp) + 1, math.ceil((high - low) / 5))
-    panel.set_yticks(powers, [sheet.number(10.0**power) for power in powers])
+    ticks = range(low, min(high, sys.float_info.max_10_exp) + 1, math.ceil((high - low) / 5))
+    panel.set_yticks(ticks, [sheet.number(10.0**power) for power in ticks])
     panel.set_ylim(low - 0.03 * (high - low), high)
     panel.locator_params(axis="x", integer=True)
     sheet.label(panel, sheet.say("descent.costs"), "epoch", "log_cost")

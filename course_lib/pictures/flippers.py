@@ -9,7 +9,6 @@ from course_lib.bowl import Array, Bowl
 from course_lib.cards import Picture
 from course_lib.pictures.contours import View, draw_map, draw_path, draw_start
 from course_lib.pictures.descents import descend
-from course_lib.pictures.landscapes import true_to_scale
 from course_lib.pictures.lines import START, draw_line, heights
 from course_lib.pictures.sheet import GREY, INK, RED, Sheet
 from course_lib.pictures.showing import shown
@@ -44,9 +43,7 @@ def round_bowl(x: Array, y: Array) -> Picture:
     runs = ("raw", raw, 0.00001), ("standardized", rounded, 0.06)
     for panel, (name, bowl, rate) in zip(sheet.panels, runs, strict=True):
         path = descend(bowl, **START, learning_rate=rate, epochs=40)[:, :2]
-        view = View.following(bowl, path)
-        if bowl is rounded:
-            view = true_to_scale(sheet, view)
+        view = View.following(bowl, path).true_to_scale(sheet)
         draw_map(sheet, panel, bowl, view, sheet.say(f"round_bowl.{name}", rate=rate))
         draw_start(sheet, panel, **START)
         draw_path(panel, view, path, "o-", color=RED, label=sheet.say("key.epochs"))

@@ -16,15 +16,9 @@ from course_lib.pictures.showing import shown
 _RATE = 0.06
 
 
-def true_to_scale(sheet: Sheet, view: View) -> View:
-    """Widened until a and b have the same scale, so that right angles and circles look so."""
-    shape = np.array(sheet.panel_shape)
-    return View(view.centre, shape * (view.half / shape).max())
-
-
-def _usual_view(sheet: Sheet, bowl: Bowl, widen: float = 1) -> View:
+def _usual_view(sheet: Sheet, bowl: Bowl) -> View:
     view = View.following(bowl, descend(bowl, **START, learning_rate=_RATE, epochs=5)[:, :2])
-    return true_to_scale(sheet, View(view.centre, widen * view.half))
+    return view.true_to_scale(sheet)
 
 
 @shown
@@ -63,14 +57,14 @@ def gradient(x: Array, y: Array) -> Picture:
     """Downhill arrows, and the two lines where one derivative is zero."""
     sheet, bowl = Sheet(2), Bowl.of(x, y)
     field, zeros = sheet.panels
-    view = _usual_view(sheet, bowl, widen=1.5)
+    view = _usual_view(sheet, bowl).widened(1.5)
     draw_map(sheet, field, bowl, view, sheet.say("gradient.arrows"))
     across, up = np.meshgrid(np.linspace(-0.85, 0.85, 7), np.linspace(-0.8, 0.8, 5))
     places = view.centre + view.half * np.column_stack([across.ravel(), up.ravel()])
     downhill = -np.array([bowl.gradient(*place) for place in places])
     # Under a square root, the shortest arrows stay visible beside the longest.
     downhill /= np.sqrt(np.hypot(*downhill.T))[:, None]
-    field.quiver(*places.T, *downhill.T, color=RED, angles="xy", width=0.005, scale=30)
+    field.quiver(*places.T, *downhill.T, color=RED, angles="xy", width=0.005, scale=24)
     draw_map(sheet, zeros, bowl, view, sheet.say("gradient.zeros"))
     a = np.array(zeros.get_xlim())
     level = bowl.mean_y - a * bowl.mean_x
@@ -146,5 +140,5 @@ def descent(
     """Any run: its path on the map, beside its cost."""
     sheet, bowl = Sheet(2), Bowl.of(x, y)
     rows = descend(bowl, a, b, learning_rate, epochs)
-    view = View.following(bowl, rows[:, :2])
+    view = View.following(bowl, rows[:, :2]).true_to_scale(sheet)
     return sheet.picture(draw_descent(sheet, bowl, rows, view, learning_rate))

@@ -36,7 +36,8 @@ def draw_readings(
 
 def draw_line(panel: Axes, a: float, b: float, **look: Any) -> None:
     ends = np.array(panel.get_xlim())
-    panel.plot(ends, heights(ends, a, b), **{"color": BLUE, "lw": 2} | look)
+    look = {"color": BLUE, "lw": 2, **look}
+    panel.plot(ends, heights(ends, a, b), **look)
 
 
 def draw_errors(sheet: Sheet, panel: Axes, x: Array, y: Array, a: float, b: float) -> None:
@@ -67,7 +68,7 @@ def squares_picture(x: Array, y: Array, a: float, b: float) -> Picture:
     width, height = sheet.panel_shape
     stretch = (panel.get_xlim()[1] / width) / (panel.get_ylim()[1] / height)
     gaps = y - heights(x, a, b)
-    paint = {"facecolor": f"{RED}40", "edgecolor": RED}
+    paint: dict[str, Any] = {"facecolor": f"{RED}40", "edgecolor": RED}
     panel.bar(x, -gaps, -gaps * stretch, y, align="edge", **paint)
     bars.bar_label(
         bars.bar(x, gaps * gaps, 0.5, **paint),

@@ -107,7 +107,10 @@ class Sheet:
         self.canvas.draw()  # type: ignore[no-untyped-call]
         pixels = self.canvas.buffer_rgba()  # type: ignore[no-untyped-call]
         image = Image.frombuffer("RGBA", self.canvas.get_width_height(), pixels).convert("RGB")
-        png = io.BytesIO()
         # A palette makes the file three times smaller, and quicker to compress.
-        image.quantize(method=Image.Quantize.FASTOCTREE).save(png, "png")
+        image = image.quantize(method=Image.Quantize.FASTOCTREE)
+        # Its first colour is the background, which quantizing tints differently in each picture.
+        image.putpalette([255, 255, 255, *(image.getpalette() or [])[3:]])
+        png = io.BytesIO()
+        image.save(png, "png")
         return Picture(png.getvalue(), description)

@@ -7,6 +7,9 @@ from functools import wraps
 from html import escape
 from typing import ParamSpec
 
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
 from course_lib.cards import Picture
 from course_lib.pictures.sheet import ZOOM
 from course_lib.state import current
@@ -22,9 +25,6 @@ def shown_width(picture: Picture) -> int:
 
 def show(picture: Picture) -> None:
     """As HTML, since JupyterLab gives a bare PNG no alt text."""
-    from IPython import get_ipython
-    from IPython.display import display
-
     if get_ipython() is None:
         print(picture.description)
         return
