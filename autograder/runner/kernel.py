@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import builtins
+import errno
 import getpass
 import inspect
 import linecache
@@ -24,9 +25,23 @@ from autograder.runner.shell import Shell, no_input
 from autograder.runner.statements import statements
 from autograder.runner.transcript import Stream, Transcript
 from autograder.runner.warmup import warm_up
-from autograder.runner.wire import LARGEST_OUTCOME, LENGTH, Call, Called, Reached, Run, Setup, frame
+from autograder.runner.wire import (
+    LARGEST_OUTCOME,
+    LENGTH,
+    Call,
+    Called,
+    OutOfMemory,
+    Reached,
+    Run,
+    Setup,
+    frame,
+)
 from course_lib import calling, state
 from course_lib.outcome import Outcome, Request
+
+# Past the limit. Python may hang with no memory at all, so the grader has to notice first.
+MARGIN_BYTES = 128 * 2**20
+OUT_OF_MEMORY = frame(OutOfMemory())  # made while there is memory to make it
 
 
 class Kernel:
@@ -37,6 +52,7 @@ class Kernel:
         self._transcript = Transcript(int(setup.limits.output_kb * 1000))
         self._shell: Any = Shell.create(self._transcript)
         self._orders = msgspec.msgpack.Decoder(Run | Call)
+        self._working_room = int(setup.limits.memory_mb * 2**20) // 2 + MARGIN_BYTES
         self._cells = 0
         self._interruptible = False
         warm_up(self._shell)
@@ -62,11 +78,18 @@ class Kernel:
     def serve(self, orders: int, replies: int) -> None:
         with open(orders, "rb") as self._incoming, open(replies, "wb") as self._outgoing:
             while header := self._incoming.read(LENGTH.size):
-                match self._orders.decode(self._incoming.read(*LENGTH.unpack(header))):
-                    case Run() as order:
-                        self._run(order)
-                    case Call(request):
-                        self._call(request)
+                try:
+                    match self._orders.decode(self._incoming.read(*LENGTH.unpack(header))):
+                        case Run() as order:
+                            self._run(order)
+                        case Call(request):
+                            self._call(request)
+                except MemoryError:
+                    self._give_up()
+
+    def _give_up(self) -> None:
+        os.write(self._outgoing.fileno(), OUT_OF_MEMORY)
+        os._exit(0)
 
     def _send(self, *frames: bytes) -> None:
         if os.getpid() != self._transcript.owner:
@@ -86,7 +109,17 @@ class Kernel:
         except BaseException as error:
             self._interruptible = False
             self._transcript.fail(error)
-        self._interruptible = False
+        finally:
+            self._interruptible = False
+            if self._transcript.ran_out_of_memory:
+                self._transcript.ran_out_of_memory = False
+                self._check_room()
+
+    def _check_room(self) -> None:
+        try:
+            bytes(self._working_room)
+        except MemoryError:
+            self._give_up()
 
     def _run(self, order: Run) -> None:
         self._cells += 1
@@ -130,6 +163,12 @@ class Kernel:
         outcomes: list[Outcome] = []
         with self._student_code():
             outcomes = calling.call(self._shell.user_ns, request)
+        for position, outcome in enumerate(outcomes):
+            if outcome.failure and outcome.failure.message.startswith(f"[Errno {errno.EFBIG}]"):
+                outcomes = [*outcomes[:position], replace(outcome, limit="file_size")]
+                break
+        if outcomes and outcomes[-1].limit == "memory":
+            self._check_room()
         stray = self._transcript.take()
         outcomes = outcomes or [Outcome(limit=stray.limit or "exit")]
         self._send(*(_fitted(o, last=n == len(outcomes)) for n, o in enumerate(outcomes, 1)))

@@ -8,14 +8,14 @@ from typing import Any
 
 import msgspec
 
-from autograder.runner.wire import LONGEST_TEXT, Called, Output, Ran, Reached
+from autograder.runner.wire import LONGEST_TEXT, Called, OutOfMemory, Output, Ran, Reached
 from course_lib.outcome import Failure, Limit, Outcome, Request
 from course_lib.plain import MOST_VALUES, Plain, is_plain
 
 MOST_PIXELS = 50_000_000
 MOST_NAMES = 1000
 
-_decoder = msgspec.msgpack.Decoder(Reached | Ran | Called)
+_decoder = msgspec.msgpack.Decoder(Reached | Ran | Called | OutOfMemory)
 
 
 class Lost(Exception):
@@ -32,9 +32,11 @@ def require(condition: object) -> None:
 
 def decode(body: bytes | bytearray) -> Reached | Ran | Called:
     try:
-        message: Reached | Ran | Called = _decoder.decode(body)
+        message: Reached | Ran | Called | OutOfMemory = _decoder.decode(body)
     except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError):
         raise Lost("reply") from None
+    if isinstance(message, OutOfMemory):
+        raise Lost("memory")
     return message
 
 

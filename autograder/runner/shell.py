@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import StdinNotImplementedError
+from IPython.core.error import StdinNotImplementedError, UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -68,8 +68,16 @@ class Shell(InteractiveShell):
         formatter.active_types = ["text/plain", "image/png"]
         return shell
 
+    def transform_cell(self, raw_cell: str) -> str:
+        """IPython drops leading blank lines, which would shift the line numbers."""
+        blank = raw_cell[: len(raw_cell) - len(raw_cell.lstrip())].count("\n")
+        return "\n" * blank + str(super().transform_cell(raw_cell))
+
     def showtraceback(self, *arguments: Any, **options: Any) -> None:
-        if error := sys.exception():
+        error = sys.exception()
+        if isinstance(error, UsageError):
+            self.show_usage_error(error)
+        elif error:
             self.transcript.fail(error)
 
     showsyntaxerror = showindentationerror = showtraceback

@@ -18,9 +18,7 @@ def statements(
     try:
         return ast.parse(source, name).body, None
     except SyntaxError:
-        pass
-    dropped = re.match(r"([ \t]*\n)*", source)  # IPython drops leading blank lines
-    source = "\n" * (dropped[0].count("\n") if dropped else 0) + translate(source)
+        source = translate(source)
     try:
         return ast.parse(source, name).body, None
     except SyntaxError as error:

@@ -17,6 +17,7 @@ from autograder.runner.replies import Lost, decode, require
 from autograder.runner.wire import GREETING, LENGTH, Call, Called, Ran, Reached, Run, Setup, frame
 
 LOOK_EVERY_SECONDS = 0.05
+LOOK_AFTER_SECONDS = 0.02  # at the end of a slow step, or the next would take the blame
 GRACE_SECONDS = 0.5  # between the interrupt and the kill
 SCRATCH_IN_FILE_SIZES = 4
 ANSWER_IN_REPLIES = 4
@@ -41,6 +42,7 @@ class StudentProcess:
         self._faults = faults
         self._received = bytearray()
         self._unwatched = 0.0
+        self._ended = False
         self.interrupted = False
         with faults(), ExitStack() as held:
             held.callback(scratch.empty, self._scratch)
@@ -109,48 +111,55 @@ class StudentProcess:
             self._waiting.register(gate.listener, selectors.EVENT_READ, gate)
 
     def _wait(self) -> None:
+        """What the process has said always comes first, so that the right statement is blamed."""
         began = time.monotonic()
         try:
             if self._unsent:
                 with suppress(BlockingIOError):
                     self._unsent = self._unsent[self._channel.send(self._unsent) :]
-            for key, _ in self._waiting.select(0.001 if self._unsent else LOOK_EVERY_SECONDS):
-                if key.data:
-                    key.data.answer()
-                elif chunk := self._channel.recv(65536):
-                    self._received += chunk
-                else:
-                    raise Lost("exit")
+            ready = self._waiting.select(0.001 if self._unsent else LOOK_EVERY_SECONDS)
+            gates = [key.data for key, _ in ready if key.data]
+            if heard := len(ready) > len(gates):
+                self._receive()
+            elif self._ended:
+                raise Lost("exit")
+            elif gates:
+                gates[0].answer()
+            now = time.monotonic()
+            # Measuring costs more than most orders do, so it waits until some time has added up.
+            self._unwatched += now - began
+            if self._unwatched >= (LOOK_AFTER_SECONDS if heard else LOOK_EVERY_SECONDS):
+                self._unwatched = 0
+                self._check_holdings()
+                self._ended = self._family.has_ended()
+                if not heard and self._is_over_cpu() and not self.interrupted:
+                    self._time_is_up()
+            if now > self._deadline + (GRACE_SECONDS if heard else 0):
+                self._time_is_up()
         except ConnectionError:
             raise Lost("exit") from None
-        now = time.monotonic()
-        if now > self._deadline:
-            self._time_is_up()
-        # Measuring costs more than most orders do, so it waits until enough time has added up.
-        self._unwatched += now - began
-        if self._unwatched >= LOOK_EVERY_SECONDS:
-            self._unwatched = 0
-            try:
-                self._look()
-            except psutil.AccessDenied:  # one of them has made itself impossible to measure
-                raise Lost("processes") from None
+        except psutil.AccessDenied:  # one of them has made itself impossible to measure
+            raise Lost("processes") from None
 
-    def _look(self) -> None:
-        family = self._family
-        if family.has_ended():
+    def _receive(self) -> None:
+        if not (chunk := self._channel.recv(65536)):
             raise Lost("exit")
-        if family.holds_more_than(self._most_memory):
+        self._received += chunk
+
+    def _check_holdings(self) -> None:
+        if self._family.holds_more_than(self._most_memory):
             raise Lost("memory")
-        if family.tasks() > self._limits.processes:
+        if self._family.tasks() > self._limits.processes:
             raise Lost("processes")
-        room = self._most_disk - family.nameless_bytes()
+        room = self._most_disk - self._family.nameless_bytes()
         if room < 0 or scratch.exceeds(self._scratch, room, self._most_files):
             raise Lost("file_size")
-        cpu = family.cpu_seconds()
+
+    def _is_over_cpu(self) -> bool:
+        used = self._family.cpu_seconds()
         if self._cpu_before is None:
-            self._cpu_before = cpu
-        if cpu - self._cpu_before > self._limits.cpu_seconds and not self.interrupted:
-            self._time_is_up()
+            self._cpu_before = used
+        return used - self._cpu_before > self._limits.cpu_seconds
 
     def _time_is_up(self) -> None:
         if self.interrupted or not self._interruptible:

@@ -20,7 +20,7 @@ import psutil
 from autograder.limits import Limits
 from autograder.runner import scratch
 from autograder.runner.family import Family
-from autograder.runner.kernel import Kernel
+from autograder.runner.kernel import MARGIN_BYTES, Kernel
 from autograder.runner.wire import END, FORK, GREETING, READY, Setup
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def serve_forks() -> None:
     """Standard input is a socket to the grader."""
     setup = msgspec.json.decode(sys.argv.pop(), type=Setup)
     control = socket.socket(fileno=os.dup(0))
-    leader = 0
+    parent, leader = os.getppid(), 0
     try:
         kernel = Kernel(setup)
         confinement = _prepare_confinement(setup) if setup.confined else None
@@ -45,7 +45,7 @@ def serve_forks() -> None:
         gc.collect()
         gc.freeze()
         control.send(READY)
-        while order := _next_order(control, setup.grader):
+        while order := _next_order(control, parent):
             word, descriptors = order
             if word == FORK:
                 if (leader := os.fork()) == 0:
@@ -155,7 +155,7 @@ def _ceilings(limits: Limits) -> dict[int, int]:
     }
     if sys.platform == "linux":
         loaded, allowed = psutil.Process().memory_info(), int(limits.memory_mb * 2**20)
-        wanted[resource.RLIMIT_DATA] = loaded.data + allowed
+        wanted[resource.RLIMIT_DATA] = loaded.data + allowed + MARGIN_BYTES
         wanted[resource.RLIMIT_AS] = loaded.vms + allowed + RESERVED_BYTES
     for kind, value in wanted.items():
         if (inherited := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:

@@ -31,6 +31,7 @@ class Transcript:
         self._most_bytes = most_bytes
         self._spills: dict[Channel, IO[bytes]] = {}
         self.owner = os.getpid()
+        self.ran_out_of_memory = False
         self._printed = self._errors = 0
         self._limit: Limit | None = None
         self.clear()
@@ -57,7 +58,9 @@ class Transcript:
             self._add(Output(kind), text[:LONGEST_TEXT])
 
     def fail(self, error: BaseException) -> None:
-        self._limit = self._limit or _limit_behind(error)
+        limit = _limit_behind(error)
+        self._limit = self._limit or limit
+        self.ran_out_of_memory |= limit == "memory"
         self._errors += 1
         if self._errors <= MOST_ERRORS:
             failure, frames = _describe(error)

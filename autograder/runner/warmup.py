@@ -1,12 +1,15 @@
 """Does once, in the template, what every notebook would otherwise pay for on first use."""
 
 import contextlib
+import importlib
 import io
+import pkgutil
 from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib import font_manager
 
+import course_lib
 from course_lib import calling
 from course_lib.outcome import Request
 
@@ -34,6 +37,8 @@ table(x)
 
 
 def warm_up(shell: Any) -> None:
+    for module in pkgutil.walk_packages(course_lib.__path__, "course_lib."):
+        importlib.import_module(module.name)
     before = dict(shell.user_ns)
     shell.enable_matplotlib("inline")
     shell.enable_matplotlib("agg")

@@ -61,6 +61,10 @@ class Called(msgspec.Struct, frozen=True, tag=True):
     last: bool
 
 
+class OutOfMemory(msgspec.Struct, frozen=True, tag=True):
+    """The process still holds what it took, so whatever ran next would fail as well."""
+
+
 def frame(message: msgspec.Struct) -> bytes:
     try:
         body = msgspec.msgpack.encode(message)
