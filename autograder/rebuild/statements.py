@@ -163,6 +163,8 @@ def _describe(nodes: list[ast.stmt], text: str) -> Statement:
     match nodes:
         case [ast.Expr(ast.Call(ast.Name(name), [ast.Constant(str()), *_]))]:
             return replace(found, calls=name)
+        case [ast.Try(orelse=[ast.Expr(ast.Call(ast.Name("start"))), *_])]:  # a stage's set-up
+            return replace(found, calls="start")
         case [ast.FunctionDef(name, body=body)]:
             local = frozenset(
                 n for s in scopes if s.get_name() == name for n in s.get_identifiers()
