@@ -33,7 +33,7 @@ class Slider:
     decimals: int = 2
 
 
-_LINE = Slider("a", START["a"], -0.5, 2), Slider("b", START["b"], -1.5, 2.5)
+_LINE = Slider("a", START["a"], 0, 2), Slider("b", START["b"], -1, 2.5)
 
 
 def _play(draw: Callable[..., Picture], *sliders: Slider) -> None:

@@ -52,7 +52,7 @@ else:
 #
 # Le curseur règle le taux d’une descente de 40 époques. Le coût est en **échelle logarithmique** : des distances égales y représentent des *multiplications* égales, ce qui fait tenir sur un même graphique des coûts minuscules et des coûts énormes.
 #
-# Essayez 0,005, puis 0,06, 0,17 et 0,2. Saurez-vous trouver le taux à partir duquel tout se dérègle ?
+# Essayez tour à tour 0,005 ; 0,06 ; 0,17 et 0,2. Saurez-vous trouver le taux à partir duquel tout se dérègle ?
 
 # %% id="rate_slider"
 playground.learning_rate(x, y)

@@ -81,7 +81,7 @@ pictures.descent(x, y, learning_rate=0.00001, epochs=1000)
 # [en]
 # The walker reaches the valley floor at once, then seems to stop. The star is near $b = -5800$, and $b$ has hardly moved. At this rate, coming within 1% of the lowest cost would take about **24 million epochs**.
 #
-# A larger rate explodes and a smaller one crawls. No rate is good, so we change the landscape.
+# Above the limit the descent explodes, and under it the descent crawls. No rate is good, so we change the landscape.
 #
 # ## Standardizing
 #
@@ -95,7 +95,7 @@ pictures.descent(x, y, learning_rate=0.00001, epochs=1000)
 # [fr]
 # La randonneuse atteint aussitôt le fond de la vallée, puis semble s’arrêter. L’étoile est vers $b = -5800$, et $b$ n’a presque pas bougé. À ce rythme, il faudrait environ **24 millions d’époques** pour approcher le coût minimal à 1 % près.
 #
-# Un taux plus grand explose, un taux plus petit se traîne. Puisque aucun ne convient, changeons de paysage.
+# Au-dessus de la limite, la descente explose ; en dessous, elle se traîne. Puisque aucun taux ne convient, changeons de paysage.
 #
 # ## Centrer et réduire
 #

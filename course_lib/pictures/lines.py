@@ -64,9 +64,10 @@ def squares_picture(x: Array, y: Array, a: float, b: float) -> Picture:
     panel, bars = sheet.panels
     draw_readings(sheet, panel, x, y, sheet.say("line.title", a=a, b=b))
     draw_line(panel, a, b, label=sheet.say("key.line"))
+    panel.set_ylim(bottom=-0.2 * max(y))  # the line may dip under zero
     # A minute and a litre have different lengths on screen, and the squares must look square.
     width, height = sheet.panel_shape
-    stretch = (panel.get_xlim()[1] / width) / (panel.get_ylim()[1] / height)
+    stretch = (np.ptp(panel.get_xlim()) / width) / (np.ptp(panel.get_ylim()) / height)
     gaps = y - heights(x, a, b)
     paint: dict[str, Any] = {"facecolor": f"{RED}40", "edgecolor": RED}
     panel.bar(x, -gaps, -gaps * stretch, y, align="edge", **paint)
@@ -75,7 +76,8 @@ def squares_picture(x: Array, y: Array, a: float, b: float) -> Picture:
         [sheet.number(gap * gap, ".3f") for gap in gaps],
         color=INK,
         fontsize=8.5,
-        padding=2,
+        padding=3,
+        bbox={"fc": "white", "ec": "none", "pad": 1},
     )
     bars.axhline(cost, color=INK, ls="--", lw=1.3, label=sheet.say("key.mean_square"))
     # The scale moves by whole steps, so that the bars are seen to shrink.
