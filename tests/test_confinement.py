@@ -8,7 +8,6 @@ import signal
 import socket
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 import venv
@@ -111,6 +110,8 @@ def assert_refused(world, attempt):
         "open(f'/proc/{other}/environ')",
         "open(f'/proc/{other}/cmdline')",
         "open(f'/proc/{other}/mem')",
+        "open(f'/proc/{other}/status')",
+        "open('/proc/self/net/tcp')",
         "os.listdir(f'/proc/{other}/fd')",
         "syscall('ptrace', 0x4206, other, 0, 0)",
         "syscall('process_vm_readv', other, 0, 0, 0, 0, 0)",
@@ -139,7 +140,8 @@ def test_inherits_no_environment_setting_or_descriptor(world):
     with world.runner.session({}, forgiving=True) as session:
         fork = psutil.Process(int(printed(session.run("import os; print(os.getpid())"))))
         held = [str(link.readlink()) for link in Path(f"/proc/{fork.pid}/fd").iterdir()]
-        assert [name.partition(":")[0] for name in held] == [*["/dev/null"] * 3, "socket"]
+        others = [name for name in held if not name.startswith(f"/proc/{fork.pid}/")]
+        assert [name.partition(":")[0] for name in others] == [*["/dev/null"] * 3, "socket"]
         assert fork.terminal() is None
         assert "hush" not in str(fork.environ())
 
@@ -289,7 +291,7 @@ def test_an_installation_inside_the_course_and_a_course_inside_it(tmp_path):
     course = tmp_path / "course"
     venv.create(course / ".venv", symlinks=True)
     (packages,) = course.glob(".venv/lib/python*/site-packages")
-    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "libraries.pth").write_text(str(Path(psutil.__file__).parents[1]))
     for package in (autograder, course_lib):
         shutil.copytree(package.__path__[0], packages / package.__name__)
     handins = course / ".venv/lib/handins"

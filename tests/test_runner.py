@@ -71,6 +71,11 @@ def doubled(session):
             "with patch('builtins.input', return_value='3'): typed = input()\ntyped",
             "'3'",
         ),
+        (
+            "import os; os.mkdir('d'); open('a', 'w'); os.rename('a', 'd/a'); os.listdir('d')",
+            "['a']",
+        ),
+        ("import psutil; psutil.Process().memory_info().rss > 0", "True"),
         ("import os; os.fork() or 0; 5", "5"),
         ("import shutil; open('a', 'w').write('1'); shutil.copy2('a', 'b')", "'b'"),
         ("import sqlite3; sqlite3.connect('a.db').execute('create table t(a)').rowcount", "-1"),
@@ -183,6 +188,10 @@ def test_a_statement_costs_only_itself(forgiving, nuisance, kinds):
 def test_cell_magics_define_their_body(forgiving, magic):
     assert forgiving.run(f"{magic}\n{DOUBLE}").failures == []
     assert doubled(forgiving) == 42
+
+
+def test_other_cell_magics_are_skipped(forgiving):
+    assert forgiving.run("%%bash\necho ran").outputs == []
 
 
 def test_failures_name_the_line_and_the_module(forgiving):

@@ -186,6 +186,12 @@ def test_too_few_outcomes_are_refused(runner):
     assert forged(runner, called(), calls=2) == [Outcome(limit="reply")]
 
 
+def test_a_full_disk_is_our_fault(runner, monkeypatch):
+    monkeypatch.setattr(scratch, "LEAST_FREE_BYTES", 2**70)
+    with pytest.raises(RunnerFault, match="No space left"), runner.session({}, forgiving=True):
+        pass
+
+
 def test_a_dead_template_is_our_fault_and_is_replaced(runner):
     with runner.session({}, forgiving=True) as session:
         template = int(session.run("import os; print(os.getppid())").outputs[0]["text"])

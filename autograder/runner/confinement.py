@@ -1,17 +1,18 @@
 """Confinement on Linux: prepared once in the template, and entered by each fork."""
 
 import ctypes
+import fcntl
 import os
 import signal
 from pathlib import Path
 
 import seccompy
-from landlockpy import AccessFS, Ruleset, Scope
+from landlockpy import AccessFS, AccessNet, Ruleset, Scope
 from seccompy.notify import Listener
 
 from autograder.runner.readable import package_folders, readable
 from autograder.runner.syscalls import student_filter
-from autograder.runner.wire import Setup
+from autograder.runner.wire import MOST_OPEN_FILES, Setup
 
 READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 READ = READ_FILE | AccessFS.READ_DIR
@@ -25,6 +26,9 @@ WRITE = (
     | AccessFS.REMOVE_DIR
     | AccessFS.REFER
 )
+READ_AND_MOVE = AccessFS.READ_FILE | AccessFS.REFER  # a layer that omits REFER forbids all moves
+# scikit-learn reads the first, and psutil the others.
+ABOUT_ITSELF = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 
@@ -45,13 +49,20 @@ class Confinement:
         self._capabilities = (ctypes.c_uint32 * 6)(kept, kept)
 
         self._rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
-        for path in readable([Path(folder) for folder in setup.private]):
+        paths = list(readable([Path(folder) for folder in setup.private]))
+        for path in paths:
             self._rules.allow_path(path, READ if path.is_dir() else READ_FILE)
+        # These rules cannot name a fork's own part of /proc, so each fork adds a narrower layer.
+        self._rules.allow_path("/proc", AccessFS.READ_FILE)
+        self._narrower = {
+            str(path if path.is_relative_to("/proc") else Path(*path.parts[:2])) for path in paths
+        }
         for folder in package_folders():
             self._rules.allow_path(folder, AccessFS.READ_DIR)
         self._rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         self._rules.allow_path(setup.scratch, READ | WRITE)
 
+        self._scratch = setup.scratch
         self._filter = student_filter()
         # Each of these does slow work on first use, which no fork should repeat.
         if not (seccompy.supported() and self._filter.program):
@@ -65,9 +76,22 @@ class Confinement:
         _succeed(self._capset(self._header, self._capabilities))
         with self._rules:  # closed, since whoever holds the rules can add to them for later forks
             self._rules.restrict()
+        self._hide_other_processes()
         listener = self._filter.load()
         assert listener is not None
         return listener
+
+    def _hide_other_processes(self) -> None:
+        for name in ABOUT_ITSELF:
+            # Held open, or the kernel may forget the file and make a new one without the rule.
+            descriptor = os.open(name, os.O_PATH)
+            fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, MOST_OPEN_FILES)
+            os.close(descriptor)
+        with Ruleset(handled_fs=READ_AND_MOVE, handled_net=AccessNet.NONE) as rules:
+            for name in (*self._narrower, *ABOUT_ITSELF):
+                rules.allow_path(name, AccessFS.READ_FILE)
+            rules.allow_path(self._scratch, READ_AND_MOVE)
+            rules.restrict()
 
 
 def _succeed(result: int) -> None:

@@ -55,6 +55,8 @@ class Family:
         members = self.members()
         if _total(members, lambda member: member.memory_info().rss) <= most_bytes:
             return False
+        if len(members) == 1:
+            return True
         # Forks share most of their pages. Counting those once is slow, so it comes second.
         shared_once = "pss" if sys.platform == "linux" else "uss"
         return _total(members, lambda m: getattr(m.memory_full_info(), shared_once)) > most_bytes

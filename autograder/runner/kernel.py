@@ -40,7 +40,7 @@ from course_lib import calling, state
 from course_lib.outcome import Outcome, Request
 
 # Past the limit. Python may hang with no memory at all, so the grader has to notice first.
-MARGIN_BYTES = 128 * 2**20
+MARGIN_BYTES = 160 * 2**20
 OUT_OF_MEMORY = frame(OutOfMemory())  # made while there is memory to make it
 
 

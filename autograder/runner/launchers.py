@@ -146,6 +146,7 @@ def _environment(home: Path) -> dict[str, str]:
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "IPYTHONDIR"), str(home)),
         **({"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "USER": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",  # a regrade repeats

@@ -1,14 +1,20 @@
 """The folder that student code writes in. Whatever is found there may be hostile."""
 
+import errno
 import os
+import shutil
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from uuid import uuid4
 
 MOST_FILES = 10_000
+LEAST_FREE_BYTES = 2**20
 
 
 def fill(scratch: Path, files: Mapping[str, bytes]) -> None:
+    # Otherwise a full disk would show as an error in the student's code.
+    if shutil.disk_usage(scratch).free < LEAST_FREE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch))
     for name, content in files.items():
         relative = PurePosixPath(name)
         if relative.is_absolute() or ".." in relative.parts:

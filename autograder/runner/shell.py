@@ -106,10 +106,10 @@ class Shell(InteractiveShell):
             return None
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
-    def find_cell_magic(self, magic_name: str) -> Any:
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if self.forgiving and magic_name not in DEFINING_CELL_MAGICS:
-            return lambda line, cell: None
-        return super().find_cell_magic(magic_name)
+            return None
+        return super().run_cell_magic(magic_name, line, cell)
 
 
 def no_input(prompt: object = "", stream: object = None) -> NoReturn:

@@ -21,12 +21,11 @@ from autograder.limits import Limits
 from autograder.runner import scratch
 from autograder.runner.family import Family
 from autograder.runner.kernel import MARGIN_BYTES, Kernel
-from autograder.runner.wire import END, FORK, GREETING, READY, Setup
+from autograder.runner.wire import END, FORK, GREETING, MOST_OPEN_FILES, READY, Setup
 
 if TYPE_CHECKING:
     from autograder.runner.confinement import Confinement
 
-MOST_OPEN_FILES = 256
 # Address space that libraries and thread stacks reserve without using it.
 RESERVED_BYTES = 8 * 2**30
 
@@ -107,8 +106,8 @@ def _be_student(
             try:
                 os.setsid()
                 kernel.move_in()
-                _impose(ceilings)
                 listener = confinement and confinement.enter()
+                _impose(ceilings)
             except Exception as error:
                 grader.send(GREETING.pack(os.getpid(), kernel.loaded_bytes, repr(error).encode()))
                 raise

@@ -10,6 +10,7 @@ from course_lib.outcome import Failure, Limit, Outcome, Request
 
 LENGTH = struct.Struct("!I")
 LARGEST_OUTCOME = 4_000_000  # bytes
+MOST_OPEN_FILES = 256
 LONGEST_TEXT = 2000  # characters, in anything but a cell's output
 
 # What the grader and the template say to each other, and what a new process says first.
