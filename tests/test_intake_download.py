@@ -144,7 +144,7 @@ def test_a_newer_version_replaces_and_an_older_one_does_not_come_back(course):
     course.take({"ada.ipynb": TWO})
     assert history(course) == {ONE}
     assert course.take({"ada.ipynb": ONE}) == [
-        "ada keeps their 01_cost: the one in this download is older."
+        "ada keeps their 01_cost: this download was taken in before."
     ]
     assert not looks(course.survey()["ada"])
     course.take({"ada.ipynb": ONE, "bob.ipynb": THREE})
@@ -264,3 +264,29 @@ def test_the_worksheet_gives_emails_and_must_be_the_same_assignments(course):
     assert "5 October 2026" in ada.handins[0].notes[-1].text
     with pytest.raises(Refusal, match="same Moodle assignment"):
         course.take({moodle_entry("Bob", 1, "a.ipynb"): ONE}, sheet)
+
+
+def test_an_email_that_two_rows_share_merges_no_one(course):
+    sheet = course.folder / "worksheet.csv"
+    people = [(1, "Ada", "none@example.org"), (2, "Bob", "none@example.org")]
+    sheet.write_text(as_csv(worksheet_rows(people)), "utf-8")
+    course.take({moodle_entry("Ada", 1, "a.ipynb"): ONE}, sheet)
+    course.take({moodle_entry("Bob", 2, "a.ipynb"): TWO}, sheet)
+    assert course.chosen() == {("Ada", FIRST): ONE, ("Bob", FIRST): TWO}
+
+
+def test_last_weeks_notebook_in_this_weeks_assignment_is_flagged(course):
+    sent = {"Ada": ONE, **dict.fromkeys(("Bob", "Cy", "Dee", "Eve"), OTHER)}
+    course.take({moodle_entry(name, n, "a.ipynb"): sent[name] for n, name in enumerate(sent)})
+    assert [id for id, submission in course.survey().items() if looks(submission)] == ["Ada"]
+
+
+def test_no_name_of_a_students_file_stops_the_class_or_displaces_the_notebook(course):
+    names = ("x" * 300, "d", "d/e.csv", "01_cost.ipynb/x.csv", "timestamp.txt/x", "a\nb")
+    files = {"a.ipynb": ONE, ".ipynb_checkpoints/a.ipynb": TWO}
+    for content in (b"1", b"2"):
+        files |= {name: content + name.encode() for name in names}
+        course.take({moodle_entry("Ada", 1, name, "flat"): files[name] for name in files})
+        assert course.chosen() == {("Ada", FIRST): ONE}
+        stored = {content for content, _ in snapshot(course.layout.root).values()}
+        assert set(files.values()) - stored == {TWO}

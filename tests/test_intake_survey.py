@@ -81,6 +81,13 @@ def test_content_tells_the_stage(tmp_path_factory, stage, language, name, stripp
     assert (MASTERS[finding.master].assignment, finding.also) == (stage, ())
 
 
+def test_a_second_survey_remembers_only_what_has_not_changed(course):
+    course.submit({PLACE: notebook()})
+    assert course.survey() == course.survey()
+    course.submit({PLACE: notebook(SECOND)})
+    assert course.chosen() == course.chosen() == {("ada", SECOND): notebook(SECOND)}
+
+
 def test_one_notebook_that_holds_two_stages_serves_both(course):
     both = saved(cells_of(FIRST, 1) + cells_of(SECOND, 1))
     course.submit({PLACE: both})

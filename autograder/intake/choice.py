@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cache
 
 from autograder.intake.files import SECRET, TIMESTAMP, File, read_timestamp
 from autograder.intake.recognition import Finding, Recogniser
@@ -102,12 +103,16 @@ def _choose(versions: list[Choice], index: int, recogniser: Recogniser) -> Choic
     master = recogniser.masters[index]
     all_dated = all(version.timestamp for version in versions)
 
+    @cache
+    def work(finding: Finding) -> int:
+        return recogniser.work(finding, index)
+
     def is_blank(version: Choice) -> bool:
-        return not version.chosen.problem and not recogniser.work(version.chosen, index)
+        return not version.chosen.problem and not work(version.chosen)
 
     def rank(version: Choice) -> tuple[object, ...]:
         finding, file = version.chosen, version.chosen.file
-        in_place = recogniser.is_in_place(file, index)
+        in_place = recogniser.placed(file) == index
         copy = _COPY_NUMBER.search(file.name)
         return (
             in_place and not master.exercises,
@@ -119,16 +124,17 @@ def _choose(versions: list[Choice], index: int, recogniser: Recogniser) -> Choic
             version.timestamp if all_dated else None,
             file.upload,
             not finding.problem,
-            recogniser.work(finding, index),
+            work(finding),
             int(copy[1] or copy[2]) if copy else 0,
             in_place,
         )
 
     best, *rest = sorted(versions, key=rank, reverse=True)
+    best_text = _text(best.chosen)
 
     def why_not(other: Choice) -> Note:
         told = f"Took {best.chosen.file.shown}, not {other.chosen.file.shown}"
-        if _text(other.chosen) == _text(best.chosen):
+        if _text(other.chosen) == best_text:
             return Note(f"{told}, which holds the same.")
         if is_blank(other) and not best.chosen.problem:
             return Note(f"{told}, which holds no answer.", look=not other.chosen.by_content)
@@ -147,7 +153,7 @@ def _choose(versions: list[Choice], index: int, recogniser: Recogniser) -> Choic
 
 
 def _text(finding: Finding) -> object:
-    return [cell.source for cell in finding.cells] or finding.digest
+    return [cell.source for cell in finding.cells()] or finding.digest
 
 
 def _is_later(one: Choice, other: Choice) -> bool:
@@ -167,7 +173,5 @@ def _doubts(choice: Choice, index: int, recogniser: Recogniser) -> Iterable[Note
         yield Note(f"Found in {finding.file.shown}, the notebook of another stage.", look=True)
     elif not finding.by_content:
         yield Note(f"Only the name or folder of {finding.file.shown} tells its stage.", look=True)
-    elif (
-        not recogniser.is_in_place(finding.file, index) and recogniser.named(finding.file) != index
-    ):
+    elif index != recogniser.placed(finding.file) and index != recogniser.named(finding.file):
         yield Note(f"Recognised {finding.file.shown} by its content.")

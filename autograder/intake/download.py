@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from autograder.errors import Refusal
 from autograder.intake.archives import BadArchive, Unpacker
-from autograder.intake.choice import Choice, Sorting, is_receipt, sort_out
+from autograder.intake.choice import Choice, Sorting, is_receipt, sort_out, stray_note
 from autograder.intake.files import clutter, digest_of, walk
 from autograder.intake.identity import Identifier
-from autograder.intake.recognition import Finding, Recogniser
+from autograder.intake.recognition import Recogniser
 from autograder.intake.senders import Post, Sender, from_an_lms, sort_by_sender
 from autograder.intake.shelf import Shelf
 from autograder.intake.submitted import student_folders
@@ -56,6 +56,8 @@ def take_in(
             shelf = Shelf(layout, recogniser, student, person, digest in roster.downloads)
             remarks = list(_remarks(sender in post.late, identifier.row(sender)))
             lines += _shelve(shelf, sorting, worked, remarks)
+            if sender.system != "folder" and worked.isdisjoint(sorting.choices):
+                _flag_other_stages(shelf, sorting)
         roster.downloads = list(dict.fromkeys([*roster.downloads, digest]))
         roster.save(layout)
     return lines
@@ -77,7 +79,9 @@ def _collect(layout: Layout, masters: Sequence[Master], source: Path, unpacker: 
         ) from None
     post = sort_by_sender(files, masters, student_folders(layout), zipped=not source.is_dir())
     for sender, sent in post.files.items():
-        post.files[sender] = unpacker.open_zips(sent)
+        # In a flat download, clutter shows only once the sender's name is taken off.
+        own = [file for file in sent if not clutter(layout).match(file.parts[0])]
+        post.files[sender] = unpacker.open_zips(own or sent)
         inner = (file for file in post.files[sender] if file.parts[1:] and file.packed)
         if sender.system == "folder" and (
             found := next((file for file in inner if from_an_lms(file.parts[1])), None)
@@ -107,25 +111,10 @@ def _sort_all(post: Post, recogniser: Recogniser) -> tuple[dict[Sender, Sorting]
             for index, choice in sorting.choices.items()
             if recogniser.work(choice.chosen, index)
         )
-        sortings[sender] = _without_cells(sorting)
+        sortings[sender] = sorting
     # A stage that came along in a few students' zips is not what was asked for.
     most = max(worked.values(), default=0)
     return sortings, {index for index in worked if 3 * worked[index] >= most} or present
-
-
-def _without_cells(sorting: Sorting) -> Sorting:
-    """A class's notebooks are not all held in memory at once."""
-
-    def light(findings: Sequence[Finding]) -> list[Finding]:
-        return [replace(finding, cells=()) for finding in findings]
-
-    choices = {
-        index: replace(
-            choice, chosen=replace(choice.chosen, cells=()), passed_over=light(choice.passed_over)
-        )
-        for index, choice in sorting.choices.items()
-    }
-    return Sorting(choices, light(sorting.strays))
 
 
 def _check_worksheet(
@@ -176,8 +165,15 @@ def _shelve(shelf: Shelf, sorting: Sorting, stages: set[int], remarks: list[Note
     standing = {choice.chosen.file for choice in stand_ins.values()}
     for stray in sorting.strays:
         if stray.file not in standing:
-            shelf.set_aside(stray)
+            shelf.set_aside(stray, stray_note(stray))
     return lines
+
+
+def _flag_other_stages(shelf: Shelf, sorting: Sorting) -> None:
+    """The student has probably uploaded the wrong file."""
+    for index, choice in sorting.choices.items():
+        told = f"{choice.chosen.file.shown} is {shelf.place(index).stem}"
+        shelf.set_aside(choice.chosen, f"{told}, in an assignment where the class gave another.")
 
 
 def _stand_ins(shelf: Shelf, sorting: Sorting, stages: set[int]) -> dict[int, Choice]:

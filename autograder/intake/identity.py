@@ -20,6 +20,7 @@ class Identifier:
         self._people, self._stages = people, set(stages)
         self._rows = {row.number: row for row in worksheet}
         self._in_worksheet = Counter(name_key(row.name) for row in worksheet)
+        self._emails = Counter(row.email for row in worksheet)
         self._folders = set(map(folded, people))
         self._by_email = {person.email: id for id, person in people.items() if person.email}
         self._by_canvas = {person.canvas_id: id for id, person in people.items()}
@@ -49,7 +50,7 @@ class Identifier:
 
     def _email(self, sender: Sender) -> str:
         row = self.row(sender)
-        return row.email if row else ""
+        return row.email if row and self._emails[row.email] == 1 else ""
 
     def _namesakes(self, sender: Sender) -> list[str]:
         """Less those whom an email shows to be someone else."""

@@ -30,14 +30,16 @@ class Finding:
     # Meant as a notebook, whether or not it can be read.
     is_notebook: bool = False
     problem: str = ""
-    # Empty for an unreadable file. Held for one student at a time.
-    cells: Sequence[WrittenCell] = ()
+
+    def cells(self) -> list[WrittenCell]:
+        """Read again on request, so that a class's notebooks are never all in memory."""
+        return [] if self.problem else read_notebook(self.file.read())
 
 
 class Recogniser:
     def __init__(self, masters: Sequence[Master]) -> None:
         self.masters = masters
-        self._places = {
+        self._places: dict[tuple[str, ...], int] = {
             (master.assignment, f"{master.notebook}.ipynb"): index
             for index, master in enumerate(masters)
         }
@@ -90,9 +92,9 @@ class Recogniser:
         best = max(scores, default=0)
         return scores.index(best) if best and scores.count(best) == 1 else None
 
-    def is_in_place(self, file: File, index: int) -> bool:
-        """Whether it is where nbgrader itself would look."""
-        return self._places.get((file.parts[0], "/".join(file.parts[1:]))) == index
+    def placed(self, file: File) -> int | None:
+        """The master for which nbgrader itself would take this file."""
+        return self._places.get(file.parts)
 
     def work(self, finding: Finding, index: int) -> int:
         """How many cells hold an attempt. None does in an untouched copy, in either language."""
@@ -111,12 +113,12 @@ class Recogniser:
                 return index in self._defined(cell.source).values()
             return not cell.grade_id
 
-        return sum(map(is_attempt, finding.cells))
+        return sum(map(is_attempt, finding.cells()))
 
     def _identify(self, file: File, digest: str, cells: list[WrittenCell]) -> Finding:
-        exact = self._places.get((file.parts[0], file.name)) if len(file.parts) == 2 else None
+        exact = self.placed(file)
         if exact is not None and not self.masters[exact].exercises:
-            return Finding(file, digest, exact, (), True, True, cells=cells)
+            return Finding(file, digest, exact, (), True, True)
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
         started, defined = self._started(code), Counter(self._defined(code).values())
         held = {mark for cell in cells for mark in (cell.grade_id, cell.id, cell.source)}
@@ -136,13 +138,13 @@ class Recogniser:
 
         ranked = sorted(suspects, key=evidence, reverse=True) if suspects[1:] else suspects
         if not ranked or (ranked[1:] and evidence(ranked[0]) == evidence(ranked[1])):
-            return Finding(file, digest, self.named(file), is_notebook=True, cells=cells)
+            return Finding(file, digest, self.named(file), is_notebook=True)
         also = tuple(
             index
             for index in ranked[1:]
             if index in whole and (index > ranked[0] or index in started)
         )
-        return Finding(file, digest, ranked[0], also, True, True, cells=cells)
+        return Finding(file, digest, ranked[0], also, True, True)
 
     def _started(self, code: str) -> list[int]:
         return [self._stages[name] for name in set(_STARTS.findall(code)) if name in self._stages]

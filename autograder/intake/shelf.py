@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.disk import write_whole
-from autograder.intake.choice import Choice, stray_note
+from autograder.intake.choice import Choice
 from autograder.intake.files import SECRET, TIMESTAMP, File, digest_of, read_timestamp
 from autograder.intake.recognition import Finding, Recogniser
 from autograder.layout import Layout
-from autograder.lms.names import printable, safe_id
+from autograder.lms.names import safe_id
 from autograder.lms.roster import Person, Taken, key_of
 from autograder.results import Note
 
@@ -64,11 +64,11 @@ class Shelf:
         )
         return ""
 
-    def set_aside(self, stray: Finding) -> None:
+    def set_aside(self, finding: Finding, why: str) -> None:
+        """Keeps the file in the history, and asks for a look for as long as it is there."""
         if not self.repeated:
-            kept = self._keep(stray.file.name, stray.file.read())
-            told = f"{stray_note(stray)} Delete {kept} to end this note."
-            self.person.set_aside[kept] = Note(told, look=True)
+            kept = self._keep(finding.file.name, finding.file.read())
+            self.person.set_aside[kept] = Note(f"{why} Delete {kept} to end this note.", look=True)
 
     def _current(self, index: int) -> Finding | None:
         path = self.place(index)
@@ -79,25 +79,25 @@ class Shelf:
 
     def _why_keep(self, index: int, old: Finding, taken: Taken, choice: Choice) -> str:
         new, before = choice.chosen, _timestamp(self.place(index).parent)
+        work = self.recogniser.work
         if choice.timestamp and before and choice.timestamp != before:
             is_older: bool | None = choice.timestamp < before
         elif new.file.upload and taken.upload:
             is_older = new.file.upload < taken.upload
         else:
             is_older = None
-        if is_older or (is_older is None and self.repeated):
+        if is_older:
             return "the one in this download is older"
+        if is_older is None and self.repeated:
+            return "this download was taken in before"
         if is_older is None and new.digest in taken.earlier:
             reason = "the one in this download had been replaced before"
-        elif not new.problem and not self.recogniser.work(self.recogniser.examine(new.file), index):
-            if not self.recogniser.work(old, index):
-                return ""
+        elif not new.problem and not work(new, index) and work(old, index):
+            # An untouched copy comes along whenever a student zips the whole course folder.
             reason = "the one in this download holds no answer"
         else:
             return ""
-        # An untouched copy comes along whenever a student zips the whole course folder.
-        told = f"{new.file.shown} did not replace {old.file.shown}: {reason}. It is in {HISTORY}/."
-        self.person.set_aside[self._keep(new.file.name, new.file.read())] = Note(told, look=True)
+        self.set_aside(new, f"{new.file.shown} did not replace {old.file.shown}: {reason}.")
         return reason
 
     def _replacement_note(self, old: Finding, choice: Choice) -> Note:
@@ -118,31 +118,30 @@ class Shelf:
                     self._clear(folder / name)
         for relative, companion in choice.companions.items():
             *above, name = relative.split("/")
-            if relative.casefold() in (TIMESTAMP, SECRET) or not _is_storable(relative):
-                self.set_aside(companion)
+            if not _is_storable(relative) or (folder / relative).is_dir():
+                self.set_aside(companion, f"{companion.file.shown} cannot be stored by that name.")
                 continue
             inner = folder
             for part in above:
                 inner /= part
                 if inner.is_symlink() or not inner.is_dir():
                     self._clear(inner)
-            if (inner / name).is_dir():
-                self.set_aside(companion)
-            else:
-                self._write(inner / name, companion.file.read())
+            self._write(inner / name, companion.file.read())
 
     def _write(self, path: Path, content: bytes) -> None:
-        if path.is_dir() and not path.is_symlink():
-            path.rename(path.with_name(f"{path.name}.folder"))
-        elif path.is_file() and not path.is_symlink():
+        if path.is_file() and not path.is_symlink():
             if (present := path.read_bytes()) == content:
                 return
             self._keep(path.name, present)
+        else:
+            self._clear(path)
         write_whole(path, content)
 
     def _clear(self, path: Path) -> None:
         if path.is_file() and not path.is_symlink():
             self._keep(path.name, path.read_bytes())
+        elif path.is_dir() and not path.is_symlink():
+            path.rename(path.with_name(f"{path.name}.folder"))
         path.unlink(missing_ok=True)
 
     def _keep(self, name: str, content: bytes) -> str:
@@ -161,5 +160,8 @@ def _timestamp(folder: Path) -> datetime | None:
 
 
 def _is_storable(relative: str) -> bool:
-    plain = printable(relative) == relative and ":" not in relative
-    return plain and len(relative.encode()) <= _MAX_NAME_BYTES
+    """Not under a name that nbgrader gives a meaning, or that a file system refuses."""
+    first = relative.partition("/")[0].casefold()
+    if first in (TIMESTAMP, SECRET) or first.endswith(".ipynb") or ":" in relative:
+        return False
+    return relative.isprintable() and len(relative.encode()) <= _MAX_NAME_BYTES

@@ -4,13 +4,13 @@ import glob
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.handin import HandIn, Submission
 from autograder.intake.choice import Choice, is_receipt, sort_out, stray_note
 from autograder.intake.files import A_LINK, File, clutter, digest_of, walk
-from autograder.intake.recognition import Finding, Recogniser
+from autograder.intake.memory import Memory
+from autograder.intake.recognition import Recogniser
 from autograder.layout import Layout
 from autograder.lms.roster import Person, Roster, key_of
 from autograder.master import Master
@@ -20,10 +20,14 @@ from autograder.results import Note, Student
 def survey(layout: Layout, masters: Sequence[Master], only: str | None = None) -> list[Submission]:
     """Each student's version of each notebook, in the order of their ids."""
     recogniser, people = Recogniser(masters), Roster.load(layout).students
-    return [
-        _submission(layout, recogniser, student, people.get(student, Person()), folders)
+    memory = Memory(layout, recogniser)
+    submissions = [
+        _submission(layout, recogniser, memory, student, people.get(student, Person()), folders)
         for student, folders in sorted(student_folders(layout, only).items())
     ]
+    if only is None:
+        memory.save()
+    return submissions
 
 
 def student_folders(layout: Layout, only: str | None = None) -> dict[str, dict[str, Path]]:
@@ -44,7 +48,12 @@ def student_folders(layout: Layout, only: str | None = None) -> dict[str, dict[s
 
 
 def _submission(
-    layout: Layout, recogniser: Recogniser, student: str, person: Person, folders: dict[str, Path]
+    layout: Layout,
+    recogniser: Recogniser,
+    memory: Memory,
+    student: str,
+    person: Person,
+    folders: dict[str, Path],
 ) -> Submission:
     files = []
     for assignment, folder in folders.items():
@@ -53,7 +62,7 @@ def _submission(
         else:
             files += walk(folder, clutter(layout), (assignment,) if assignment else ())
     findings = (
-        _as_taken_in(recogniser.examine(file), recogniser, person)
+        memory.examine(file, person)
         for file in files
         if not is_receipt(file) and not recogniser.came_with_the_course(file)
     )
@@ -70,15 +79,6 @@ def _submission(
             *(Note(stray_note(stray), look=True) for stray in sorting.strays),
         ],
     )
-
-
-def _as_taken_in(finding: Finding, recogniser: Recogniser, person: Person) -> Finding:
-    """`take_in` knew more about a file, such as its first name, than its bytes tell now."""
-    for index, master in enumerate(recogniser.masters):
-        taken = person.notebooks.get(key_of(master))
-        if taken and taken.digest == finding.digest and recogniser.is_in_place(finding.file, index):
-            return replace(finding, master=index, also=(), by_content=True)
-    return finding
 
 
 def _handin(master: Master, choice: Choice, person: Person) -> HandIn:

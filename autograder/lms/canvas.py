@@ -89,7 +89,7 @@ def _assignment(gradebook: Sheet, stages: Sequence[str], column: str | None) -> 
 
 def _points_possible(gradebook: Sheet, place: int) -> float:
     for cells in gradebook.rows:
-        if plain(cells[0]) in ("points possible", "points possibles"):
+        if any(plain(cell) == "points possible" for cell in cells):
             return gradebook.maximum(cells[place])
     raise gradebook.refusal('it has no row "Points Possible": export the gradebook again.')
 

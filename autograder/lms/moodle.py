@@ -65,8 +65,8 @@ def _column(worksheet: Sheet, name: str) -> int:
     place = worksheet.column(*_NEEDED[name])
     if place is None:
         raise worksheet.refusal(
-            f'it has no column "{name}": grade the assignment in points, not on a scale, '
-            "and download its worksheet again."
+            f'it has no column "{name}": download the worksheet again, '
+            "from an assignment that is graded in points, not on a scale."
         )
     return place
 

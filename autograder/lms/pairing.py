@@ -128,7 +128,7 @@ class Pairing:
         if graded and not self.pairs and not self._doubts:
             raise sheet.refusal(
                 f"none of its {len(self.rows)} rows is a student of this course: "
-                "give the sheet of the same class and assignment."
+                "give the sheet of the same class and assignment, with its names and emails."
             )
         placed = set(self.pairs.values())
         unplaced = [student for student in graded if student not in placed]

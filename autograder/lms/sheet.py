@@ -39,12 +39,14 @@ class Sheet:
             text = text.replace(",", "")
         if re.fullmatch(r"\d+,\d{3}", text):
             raise self.refusal(f"the maximum {text} can be read two ways: write it with no comma.")
-        if not re.fullmatch(r"\d{1,9}([.,]\d+)?", text) or not float(with_dot(text)):
+        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]+)?([eE]\+?0?[0-9])?", text) or not float(
+            text.replace(",", ".")
+        ):
             raise self.refusal(
                 f'the maximum "{printable(cell)}" is not a number above 0: '
                 "give the assignment a maximum in points, and download the sheet again."
             )
-        return float(with_dot(text))
+        return float(text.replace(",", "."))
 
     def as_csv(self) -> str:
         """With commas, as Moodle and Canvas import it by default."""
