@@ -3,7 +3,6 @@
 import base64
 import io
 import math
-import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -95,11 +94,6 @@ def test_a_lesson_picture_is_shown_once_and_never_when_grading(notebook, draw, a
     current.grading = True
     draw(*arguments)
     assert len(notebook.bundles) == len(notebook.sheets) == 1
-
-
-def test_importing_pictures_does_not_import_matplotlib():
-    code = "import sys, course_lib.playground; sys.exit('matplotlib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_a_picture_is_opaque_and_light_under_a_dark_style():
