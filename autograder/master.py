@@ -118,6 +118,23 @@ class Master:
                 groups[name] = (*groups.get(name, ()), cell)
         return groups
 
+    @cached_property
+    def answers(self) -> dict[str, tuple[Cell, ...]]:
+        """The answer cells that each entry of `graded` is about: the last run of them above it."""
+        names = {cells[0].grade_id: name for name, cells in self.graded.items()}
+        answers: dict[str, tuple[Cell, ...]] = {}
+        above: tuple[Cell, ...] = ()
+        tested = False
+        for cell in self.cells:
+            if cell.is_graded and not cell.is_test:
+                answers[cell.grade_id] = (cell,)
+            if cell.is_answer and cell.kind == "code":
+                above, tested = (cell,) if tested else (*above, cell), False
+            elif cell.is_test and (name := names.get(cell.grade_id)):
+                answers[name] = tuple(each for each in above if each.grade_id == name) or above
+                tested = True
+        return answers
+
     @classmethod
     def of(
         cls,

@@ -45,7 +45,7 @@ def has_diverged(trace: pd.DataFrame) -> bool:
 
 
 def hessian(x: Array) -> Array:
-    return 2 * np.array([[np.mean(x * x), np.mean(x)], [np.mean(x), 1]])
+    return np.array([[2 * np.mean(x * x), 2 * np.mean(x)], [2 * np.mean(x), 2]])
 
 
 def rate_limit(x: Array) -> float:

@@ -56,7 +56,8 @@ class Bowl:
     # Products, not powers: a Python float overflows to inf under * but raises under **.
     def cost(self, a: Grid, b: Grid) -> Grid:
         tilt, lift = a - self.best_a, a * self.mean_x + b - self.mean_y
-        return self.lowest_cost + self.variance_x * tilt * tilt + lift * lift
+        cost: Grid = self.lowest_cost + self.variance_x * tilt * tilt + lift * lift
+        return cost
 
     def gradient(self, a: float, b: float) -> tuple[float, float]:
         lift = a * self.mean_x + b - self.mean_y

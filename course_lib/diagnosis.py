@@ -56,7 +56,8 @@ def _example_rows(record: Record, language: str) -> list[tuple[str, str]]:
     example = record.example
     if not example:
         return []
-    lines, scalars = [], []
+    lines: list[str] = []
+    scalars: list[str] = []
     for name, value in example.arguments.items():
         if isinstance(value, dict):
             lines += [f"{name}.{column}" for column in shown(value).split("\n")]

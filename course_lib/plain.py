@@ -61,7 +61,7 @@ def to_argument(value: Plain) -> object:
     return value
 
 
-def is_plain(value: object, depth: int = 0) -> bool:
+def is_plain(value: Any, depth: int = 0) -> bool:
     """Whether untrusted JSON is something that `to_plain` could have made."""
     if depth > DEEPEST + 1:
         return False

@@ -21,7 +21,7 @@ PREDICT = Exercise(
         "fr": [
             "Commencez par un seul point. Avec une pente de 0,2 et une ordonnée à l’origine de "
             "0,5, à quelle hauteur passe la droite en 2 ?",
-            "numpy calcule sur tout un tableau à la fois : essayez `10 * x` dans une autre cellule.",
+            "numpy calcule sur tout un tableau à la fois : essayez `10 * x` dans une cellule.",
             "Écrivez l’équation de la droite avec les arguments `x`, `a` et `b`, puis renvoyez le "
             "résultat avec `return`.",
         ],

@@ -72,8 +72,8 @@ HAS_DIVERGED = Exercise(
     hints={
         "en": [
             "There are two signs of divergence, and either is enough. Test them one at a time.",
-            "`np.isfinite` says of each cost whether it is an ordinary number, and `.all()` whether "
-            "they all are.",
+            "`np.isfinite` says of each cost whether it is an ordinary number, and `.all()` "
+            "whether they all are.",
             "In a column, `.iloc[0]` is the first value and `.iloc[-1]` the last.",
         ],
         "fr": [

@@ -67,7 +67,7 @@ STANDARDIZE = Exercise(
             "Return three things, separated by commas, in the docstring’s order.",
         ],
         "fr": [
-            "`np.mean` et `np.std` donnent les deux nombres utiles. Gardez chacun dans une variable.",
+            "`np.mean` et `np.std` donnent les deux nombres utiles. Donnez un nom à chacun.",
             "Centrez d’abord, réduisez ensuite. Créez un nouveau tableau, sans toucher à `x`.",
             "Renvoyez trois valeurs, séparées par des virgules, dans l’ordre de l’énoncé.",
         ],

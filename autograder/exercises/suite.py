@@ -4,12 +4,14 @@ import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 
 import numpy as np
 
 from autograder.errors import Refusal
+from autograder.exercises import KIT
 from autograder.exercises.declaration import AnyOf, Arguments, Between, Exercise, Mistake, Panels
-from course_lib.checks import FORMAT, Case, Check, Symptom
+from course_lib.checks import BUNDLED, FORMAT, Case, Check, Symptom, file_name, read_checks
 from course_lib.judge import judge
 from course_lib.messages import catalogue
 from course_lib.outcome import Caller
@@ -33,13 +35,25 @@ class Suite:
         return judge(self.check, call, self.hidden, self.fresh, picture)
 
 
-def suite_of(exercise: Exercise, seed: int, check: Check | None = None) -> Suite:
-    """`check` spares running the mistakes again when only the seed has changed."""
+def suite_of(exercise: Exercise, seed: int) -> Suite:
     hidden, fresh = (
         _cases(exercise, exercise.draw(np.random.default_rng([stream, seed])), HIDDEN_SLACK)
         for stream in (_HIDDEN, _FRESH)
     )
-    return Suite(check or check_of(exercise), hidden, fresh)
+    return Suite(
+        _bundled()[exercise.name] if is_kits(exercise) else check_of(exercise), hidden, fresh
+    )
+
+
+def is_kits(exercise: Exercise) -> bool:
+    return exercise is KIT.get(exercise.name)
+
+
+@cache
+def _bundled() -> dict[str, Check]:
+    """The kit's own checks, which autograder.regenerate has already worked out."""
+    paths = BUNDLED.glob(file_name("*"))
+    return {name: check for path in paths for name, check in read_checks(path).items()}
 
 
 def check_of(exercise: Exercise) -> Check:

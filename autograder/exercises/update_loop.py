@@ -34,7 +34,7 @@ STEP = Exercise(
     shortcuts=["gradient_descent"],
     hints={
         "en": [
-            "`derivative_a` and `derivative_b` are ready to use. Put their results in two variables.",
+            "`derivative_a` and `derivative_b` are ready to use. Give each result a name.",
             "A parameter moves against its derivative, by that derivative times the learning rate.",
             "Measure both derivatives before you change anything, and return the new `a` first.",
         ],

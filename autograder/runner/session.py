@@ -38,9 +38,10 @@ class Session:
         self._process: StudentProcess | None = launch()
         self._deadline = time.monotonic() + NOTEBOOK_IN_CELLS * limits.wall_seconds
 
-    def run(self, source: str) -> CellRun:
+    def run(self, source: str, strict: bool = False) -> CellRun:
+        """A `strict` cell runs as under nbgrader, even in a forgiving session."""
         self._cells += 1
-        order: Run | None = Run(source.encode(errors="replace"), self._forgiving)
+        order: Run | None = Run(source.encode(errors="replace"), self._forgiving and not strict)
         ran = CellRun()
         stops: list[tuple[Limit, int]] = []
         while order:

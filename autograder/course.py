@@ -1,0 +1,214 @@
+"""A course folder: its nbgrader configuration, its masters and its rules for grading."""
+
+import json
+import os
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import chdir, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import filelock
+import sqlalchemy
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import find_all_files, setenv
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from autograder.errors import Refusal
+from autograder.exercises import FOLDER, Exercise, exercises_of
+from autograder.exercises.suite import Suite, suite_of
+from autograder.gradebook import Book
+from autograder.job import Rules
+from autograder.layout import Layout
+from autograder.limits import Limits
+from autograder.master import Master
+from autograder.settings import read_settings
+
+CONFIG = "nbgrader_config.py"
+
+
+class Course:
+    def __init__(self, directory: CourseDirectory, config: Config) -> None:
+        self.directory, self.config = directory, config
+        self.root = Path(directory.root)
+        self.settings = read_settings(self.root)
+        self.layout = Layout(
+            self.root,
+            directory.source_directory,
+            directory.release_directory,
+            directory.submitted_directory,
+            directory.autograded_directory,
+            directory.feedback_directory,
+            directory.directory_structure.replace(os.sep, "/"),
+            tuple(directory.ignore),
+        )
+        self.excluded = set(directory.student_id_exclude.split(","))
+        url = sqlalchemy.make_url(directory.db_url)
+        self.database = (
+            self.root / url.database if url.drivername == "sqlite" and url.database else None
+        )
+        if self.database:  # nbgrader takes a relative path from the course's root
+            url = url.set(database=str(self.database))
+        self.db_url = url.render_as_string(hide_password=False)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Course":
+        folder = folder.resolve()
+        if not (folder / CONFIG).is_file() and not (folder / "gradebook.db").is_file():
+            raise Refusal(
+                f"{folder} is not a course (it has no {CONFIG}): "
+                "name one with --course, or make one with `descent init`"
+            )
+        config = Config()
+        with chdir(folder):
+            for place in reversed(jupyter_config_path()):
+                config.merge(_read_config(Path(place, CONFIG)))
+            # The folder that was asked for counts for more than a user-wide default course.
+            config.CourseDirectory.root = str(folder)
+            config.merge(_read_config(folder / CONFIG))
+            config.CourseDirectory.root = str(Path(config.CourseDirectory.root).resolve())
+        return cls(CourseDirectory(config=config), config)
+
+    @contextmanager
+    def locked(self, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+        """One run at a time. The system frees the lock however a run ends."""
+        lock = filelock.FileLock(self.root / ".descent.lock")
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            waiting()
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def nbgrader_gradebook(self) -> Gradebook:
+        # To make a new one nbgrader runs `alembic`, which an inactive environment leaves off PATH.
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+        with setenv(PATH=path):
+            return Gradebook(self.db_url, self.directory.course_id or "default_course")
+
+    @cached_property
+    def book(self) -> Book:
+        if self.database and not self.database.is_file():
+            raise Refusal(f"{self.database} is missing: run `descent release` first")
+        penalties = AssignLatePenalties(config=self.config)
+        penalties.init_plugin()
+        return Book(self.db_url, penalties.plugin_inst.late_submission_penalty)
+
+    @cached_property
+    def masters(self) -> dict[tuple[str, str], Master]:
+        """As last released. Like nbgrader, this trusts the gradebook for tests and points."""
+        masters = {}
+        for (assignment, name), cells in sorted(self.book.source_cells().items()):
+            steps = (self.layout.release, self.layout.source)
+            paths = (self.layout.folder(step, ".", assignment) / f"{name}.ipynb" for step in steps)
+            if path := next(filter(Path.is_file, paths), None):
+                notebook = _as_recorded(path, cells)
+                sources = {grade_id: cell["source"] for grade_id, cell in cells.items()}
+                master = Master.of(assignment, name, notebook, sources, self.files_of(assignment))
+                masters[master.key] = master
+        if not masters:
+            raise Refusal(f"{self.root} has no released assignment: run `descent release` first")
+        return masters
+
+    def source_of(self, assignment: str) -> Path:
+        return self.layout.folder(self.layout.source, ".", assignment)
+
+    def files_of(self, assignment: str) -> dict[str, bytes]:
+        """What a notebook may read beside it. The self-check's data is of no use in grading."""
+        folder = self.source_of(assignment)
+        found = find_all_files(str(folder), [*self.layout.ignore, "*.ipynb", "*.checks.json"])
+        return {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for path in map(Path, sorted(found))
+        }
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return exercises_of(self.root)
+
+    def rules(
+        self, masters: Iterable[Master], confined: bool, private: Iterable[Path] = ()
+    ) -> Rules:
+        by_key = {master.key: master for master in masters}
+        suites = {
+            name: self._suite(master, name)
+            for master in by_key.values()
+            for name in master.exercises
+        }
+        limits = Limits()
+        if not suites:  # nbgrader's own time limit, so that its scores are ours
+            timeout = self.config.Execute.get(
+                "timeout", self.config.ExecutePreprocessor.get("timeout", 30)
+            )
+            seconds = timeout if timeout and timeout > 0 else 3600
+            limits = Limits(cpu_seconds=seconds, wall_seconds=seconds)
+        ignoring = self.config.IgnorePattern
+        harmless = ignoring.get("pattern", "") if ignoring.get("enabled") else ""
+        return Rules(
+            by_key,
+            suites,
+            self.settings.applied_to(limits),
+            confined,
+            (self.root, *private),
+            harmless,
+        )
+
+    def _suite(self, master: Master, name: str) -> Suite:
+        where = f"{master.notebook}, cell {master.graded.get(name, master.cells)[0].grade_id}"
+        if name not in self.exercises:
+            raise Refusal(f"{where}: no exercise called {name!r} is declared in {FOLDER}/")
+        try:
+            suite = suite_of(self.exercises[name], self.settings.seed)
+        except Refusal:
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise Refusal(f"{where}: the declaration of {name} fails with {cause}") from error
+        for cell in master.cells:
+            for judged, aspect in cell.judged:
+                if judged == name and aspect not in (None, *suite.check.aspects):
+                    raise Refusal(
+                        f"{master.notebook}, cell {cell.grade_id}: {name} has no aspect {aspect!r}"
+                    )
+        return suite
+
+
+def _read_config(path: Path) -> Config:
+    if not path.is_file():
+        return Config()
+    try:
+        config: Config = PyFileConfigLoader(str(path)).load_config()
+    except Exception as error:  # nbgrader would log it, and carry on with other settings
+        raise Refusal(f"{path}: {type(error).__name__}: {error}") from error
+    return config
+
+
+def _as_recorded(path: Path, cells: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """The notebook, refused if its graded cells are no longer those of the gradebook."""
+    advice = "run `descent release`"
+    try:
+        notebook: dict[str, Any] = json.loads(path.read_bytes())
+        marked = [
+            (cell, settings)
+            for cell in notebook["cells"]
+            if (settings := cell["metadata"].get("nbgrader", {})).get("grade_id") in cells
+        ]
+    except (ValueError, KeyError, TypeError) as error:
+        raise Refusal(f"{path} is not a notebook: {advice}") from error
+    if sorted(settings["grade_id"] for _, settings in marked) != sorted(cells):
+        raise Refusal(f"{path} does not have the cells that the gradebook knows: {advice}")
+    for cell, settings in marked:
+        recorded = cells[settings["grade_id"]]
+        # Someone may have tried the released notebook and saved their answers in it.
+        if settings.get("solution"):
+            cell["source"] = recorded["source"]
+        if recorded["points"] is not None:
+            settings["points"] = recorded["points"]
+    return notebook

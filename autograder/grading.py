@@ -1,0 +1,136 @@
+"""`descent grade`: from hand-ins to the gradebook, and on to the reports."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import Refusal
+from autograder.export import publish
+from autograder.gradebook import Posting
+from autograder.handin import Submission
+from autograder.intake import survey, take_in
+from autograder.job import Graded, Rules
+from autograder.job.autograded import blank_notebook
+from autograder.results import StudentResult
+from autograder.runner import why_unconfinable
+from autograder.tasks import Task, tasks_of, tests_digests
+from autograder.verdict import ungraded
+from autograder.workers import Workers, local_workers, require_confinement, usable_cores
+
+SECONDS_BETWEEN_SAVES = 2
+
+
+@dataclass(frozen=True)
+class Options:
+    handins: Path | None = None
+    worksheet: Path | None = None
+    jobs: int | None = None
+    force: bool = False
+    confined: bool = True
+    scheduler: str | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    results: Sequence[StudentResult]
+    graded: int
+    unchanged: int
+    # About files that belong to no student.
+    remarks: Sequence[str]
+
+
+def grade(
+    course: Course, options: Options, progress: Callable[[int, int], object] = lambda *_: None
+) -> Run:
+    """The caller holds the course's lock. `progress` gets the students done, and their number."""
+    if options.confined and not options.scheduler:
+        require_confinement("this machine", why_unconfinable())
+    masters = list(course.masters.values())
+    private = [options.handins] if options.handins else []
+    rules = course.rules(masters, options.confined, private)
+    remarks = []
+    if options.handins:
+        remarks = take_in(course.layout, masters, options.handins, options.worksheet)
+    submissions = [s for s in survey(course.layout, masters) if s.student.id not in course.excluded]
+    due, total = _due(course, rules, submissions, options.force)
+    if due:
+        if options.scheduler:
+            from autograder.cluster import cluster_workers
+
+            hired = cluster_workers(rules, options.scheduler)
+        else:
+            hired = local_workers(rules, min(options.jobs or usable_cores(), len(due)))
+        with hired as workers:
+            _withdraw(course, due)
+            _work_through(course, workers, due, progress)
+    graded = sum(task.handin is not None for tasks in due for task in tasks)
+    return Run(publish(course, submissions), graded, total - graded, remarks)
+
+
+def _due(
+    course: Course, rules: Rules, submissions: Sequence[Submission], force: bool
+) -> tuple[list[list[Task]], int]:
+    """What is left to grade, student by student, and the number of hand-ins."""
+    tests, entries = tests_digests(rules), course.book.entries(marks=False)
+    due = [
+        [
+            task
+            for task in tasks_of(course, submission, tests, entries)
+            if force or not task.is_done(course, entries.get(task.key))
+        ]
+        for submission in submissions
+    ]
+    return list(filter(None, due)), sum(len(submission.handins) for submission in submissions)
+
+
+def _withdraw(course: Course, due: Sequence[Sequence[Task]]) -> None:
+    entries = course.book.entries(marks=False)
+    known = [(task, entries[task.key]) for tasks in due for task in tasks if task.key in entries]
+    # An entry without a digest is nbgrader's own work: its scores stay until ours replace them.
+    replaced = [entry for task, entry in known if entry.handin not in ("", task.digest)]
+    course.book.withdraw(replaced, [entry for _, entry in known])
+
+
+def _work_through(
+    course: Course,
+    workers: Workers,
+    due: Sequence[Sequence[Task]],
+    progress: Callable[[int, int], object],
+) -> None:
+    postings: list[Posting] = []
+    saved = time.monotonic()
+    progress(0, len(due))
+    for done, (tasks, results) in enumerate(_as_finished(workers, due), start=1):
+        postings += [task.save(course, each) for task, each in zip(tasks, results, strict=True)]
+        if done == len(due) or time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
+            course.book.post(postings)
+            postings, saved = [], time.monotonic()
+        progress(done, len(due))
+
+
+def _as_finished(
+    workers: Workers, due: Sequence[Sequence[Task]]
+) -> Iterator[tuple[Sequence[Task], list[Graded]]]:
+    """Only a few students' files are in memory at a time."""
+    waiting = iter(due)
+    running: dict[Future[list[Graded]], Sequence[Task]] = {}
+    while True:
+        for tasks in islice(waiting, 3 * workers.count - len(running)):
+            running[workers.submit([task.work() for task in tasks])] = tasks
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            tasks = running.pop(future)
+            try:
+                results = future.result()
+            except BrokenExecutor:
+                raise Refusal("a worker was killed: run `descent grade` again to resume") from None
+            except Exception as fault:
+                cause = f"The grader failed: {type(fault).__name__}: {fault}"
+                verdicts = [(task.master, ungraded(task.master, cause)) for task in tasks]
+                results = [Graded(each[1], blank_notebook(*each)) for each in verdicts]
+            yield tasks, results

@@ -1,0 +1,73 @@
+"""The job that a worker does: one student's files in, verdicts and graded notebooks out.
+
+It reads and writes nothing of the course, so that it runs as well on another machine.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.exercises.suite import Suite
+from autograder.job.autograded import autograded_notebook, blank_notebook
+from autograder.job.marking import mark
+from autograder.job.sitting import sit
+from autograder.limits import Limits
+from autograder.master import Master
+from autograder.notebook import Unreadable, read_notebook
+from autograder.rebuild import rebuild
+from autograder.runner import Runner
+from autograder.verdict import Verdict, not_submitted, ungraded, unreadable
+
+__all__ = ["Graded", "Rules", "Work", "grade_notebook"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What is the same for every student."""
+
+    masters: Mapping[tuple[str, str], Master]
+    suites: Mapping[str, Suite]
+    limits: Limits
+    confined: bool
+    private: tuple[Path, ...] = ()
+    # nbgrader's IgnorePattern: what a plain test may write to stderr without failing.
+    harmless_stderr: str = ""
+
+    def runner(self) -> Runner:
+        return Runner(self.limits, self.confined, self.private)
+
+
+@dataclass(frozen=True)
+class Work:
+    key: tuple[str, str]
+    # None when the assignment came without this notebook.
+    notebook: bytes | None
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Graded:
+    verdict: Verdict
+    notebook: bytes
+
+
+def grade_notebook(runner: Runner, rules: Rules, work: Work) -> Graded:
+    master = rules.masters[work.key]
+    if work.problem:
+        verdict = unreadable(master, work.problem)
+    elif work.notebook is None:
+        verdict = not_submitted(master)
+    else:
+        try:
+            rebuilt = rebuild(master, read_notebook(work.notebook))
+            files = {**work.files, **master.files}
+            with runner.session(files, forgiving=bool(master.exercises)) as session:
+                sitting = sit(session, rebuilt, rules.suites)
+            verdict = mark(master, rebuilt, sitting, rules.harmless_stderr)
+            return Graded(verdict, autograded_notebook(master, rebuilt.pieces, sitting, verdict))
+        except Unreadable as cause:
+            verdict = unreadable(master, str(cause))
+        except Exception as fault:  # ours, so it must never look like the student's zero
+            verdict = ungraded(master, f"The grader failed: {type(fault).__name__}: {fault}")
+    return Graded(verdict, blank_notebook(master, verdict))

@@ -1,0 +1,118 @@
+"""Turns what happened in a sitting into scores."""
+
+import re
+from collections.abc import Iterator
+
+from autograder.job.sitting import Sitting
+from autograder.master import Cell, Master
+from autograder.rebuild import Rebuilt
+from autograder.results import Note
+from autograder.runner import CellRun
+from autograder.verdict import Marking, Verdict
+from course_lib.record import Record
+
+LONGEST_ANSWER = 50_000
+
+
+def mark(master: Master, rebuilt: Rebuilt, sitting: Sitting, harmless_stderr: str) -> Verdict:
+    pieces = {piece.cell.grade_id: piece for piece in rebuilt.pieces if piece.cell}
+    runs = {
+        cell.grade_id: run for at, run in sitting.runs.items() if (cell := rebuilt.pieces[at].cell)
+    }
+    blank = [
+        cell.grade_id
+        for cell in master.cells
+        if cell.is_answer and pieces[cell.grade_id].source == cell.released
+    ]
+    exercises = {}
+    for name, cells in master.graded.items():
+        answers = [cell.grade_id for cell in master.answers[name] if cell.is_answer]
+        answer = "\n\n".join(pieces[each].source for each in answers)[:LONGEST_ANSWER]
+        untouched = bool(answers) and set(answers) <= set(blank)
+        scores: dict[str, float | None]
+        if cells[0].judged:
+            record = sitting.records[name]
+            scores = {
+                cell.grade_id: _judged(cell, sitting, runs.get(cell.grade_id), harmless_stderr)
+                for cell in cells
+            }
+            if record.status == "passed" and any(scores[c.grade_id] != c.points for c in cells):
+                record = Record(name, "wrong", messages=["state.test_failed"])
+        elif cells[0].is_test:
+            run = runs.get(name, CellRun())
+            scores = {name: _asserted(cells[0], run, harmless_stderr)}
+            record = _plain_record(cells[0], run, scores[name], untouched)
+        else:
+            scores = {name: 0.0 if untouched else None}
+            record = Record(name, "not_attempted" if untouched else "needs_review")
+        exercises[name] = Marking(record, scores, answer)
+    notes = [*rebuilt.notes, *_notes(master, sitting, exercises)]
+    waiting = any("module" in each.record.parameters for each in exercises.values())
+    provisional = waiting or bool(sitting.missing_modules and not master.exercises)
+    return Verdict(exercises, notes, blank, provisional=provisional)
+
+
+def _judged(
+    cell: Cell, sitting: Sitting, run: CellRun | None, harmless_stderr: str
+) -> float | None:
+    records = [(sitting.records[name], aspect) for name, aspect in cell.judged]
+    if any(record.status == "needs_review" for record, _ in records):
+        return None
+    if not all(record.holds(aspect) for record, aspect in records):
+        return 0.0
+    return _asserted(cell, run, harmless_stderr) if run else cell.points
+
+
+def _asserted(cell: Cell, run: CellRun, harmless_stderr: str) -> float | None:
+    """nbgrader's own reading of a test cell's outputs."""
+    from nbformat import from_dict
+    from nbgrader.utils import determine_grade
+
+    outputs = [
+        output
+        for output in run.outputs
+        if not (harmless_stderr and output.get("name") == "stderr")
+        or not re.search(harmless_stderr, output["text"])
+    ]
+    if run.limit:
+        return 0.0
+    try:
+        ran = from_dict({"cell_type": "code", "metadata": dict(cell.metadata), "outputs": outputs})
+        score = float(determine_grade(ran)[0])
+    except (KeyError, ValueError):  # such as more than the cell's points; nbgrader stops here
+        return None
+    return score
+
+
+def _plain_record(cell: Cell, run: CellRun, score: float | None, untouched: bool) -> Record:
+    """An error's text could give a hidden test away, so only its kind is kept."""
+    name = cell.grade_id
+    kind = run.failures[0].kind if run.failures else ""
+    if score is None:
+        return Record(name, "needs_review", messages=["state.ungraded"])
+    if run.limit:
+        return Record(name, "over_limit", messages=[f"limit.{run.limit}"])
+    if score == cell.points and not kind:
+        return Record(name, "passed")
+    if kind == "NotImplementedError" or (untouched and not score):
+        return Record(name, "not_attempted")
+    if kind in ("", "AssertionError"):
+        return Record(name, "wrong", messages=["state.test_failed"])
+    return Record(name, "error", messages=["state.test_raised"], parameters={"kind": kind[:60]})
+
+
+def _notes(master: Master, sitting: Sitting, exercises: dict[str, Marking]) -> Iterator[Note]:
+    for name, marking in exercises.items():
+        if module := marking.record.parameters.get("module"):
+            yield Note(
+                f"{name} needs {module}, which this machine lacks: install it and grade again, "
+                "or mark it by hand.",
+                look=True,
+            )
+        elif "state.ungraded" in marking.record.messages:
+            yield Note(f"The test {name} ended in a value that is no score for it.", look=True)
+    if sitting.missing_modules and not master.exercises:
+        modules = ", ".join(sitting.missing_modules)
+        yield Note(f"The notebook imports {modules}, which this machine lacks.", look=True)
+    for limit in dict.fromkeys(run.limit for run in sitting.runs.values() if run.limit):
+        yield Note(f"A cell was stopped (limit: {limit}); the rest of the notebook was graded.")

@@ -1,0 +1,34 @@
+"""For contributors: `python -m autograder.regenerate` rewrites the repository's generated files."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+
+from autograder.creation import lay_out
+from autograder.disk import write_whole
+from autograder.exercises import KIT
+from autograder.exercises.suite import check_of, checks_file
+from autograder.lessons import SOLUTIONS
+from autograder.release.drafts import drafts_of
+from course_lib.checks import BUNDLED, file_name
+from course_lib.messages import LANGUAGES
+
+
+def generated() -> Iterator[tuple[Path, str]]:
+    """Each generated file, and what it should hold."""
+    for language in LANGUAGES:
+        with tempfile.TemporaryDirectory() as folder:
+            drafts = drafts_of(lay_out(Path(folder), language))
+        for draft in drafts:
+            path = SOLUTIONS.with_name("assignments") / language / f"{draft.stage}.ipynb"
+            yield path, nbformat.writes(draft.released) + "\n"
+    for draft in drafts:
+        checks = checks_file(check_of(KIT[name]) for name in draft.master.exercises)
+        yield BUNDLED / file_name(draft.stage), checks
+
+
+if __name__ == "__main__":
+    for path, content in generated():
+        write_whole(path, content)

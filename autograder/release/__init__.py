@@ -1,0 +1,76 @@
+"""`descent release`: verify the course, then regenerate what students get."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import nbformat
+
+from autograder.course import Course
+from autograder.disk import write_whole
+from autograder.errors import Refusal
+from autograder.exercises.suite import checks_file
+from autograder.release import index
+from autograder.release.drafts import Draft, drafts_of
+from autograder.release.handout import handout, library
+from autograder.release.index import Publication
+from autograder.release.recording import record
+from autograder.release.verification import problems_of
+from autograder.runner import why_unconfinable
+from course_lib.checks import file_name
+
+__all__ = ["Publication", "release"]
+
+HANDOUT = "handout"
+
+
+def release(
+    course: Course, publication: Publication | None = None, verify: bool = True
+) -> list[Draft]:
+    """Nothing is written unless all is well."""
+    drafts = drafts_of(course)
+    # Only the instructor's own code runs here, so a host that cannot confine will do.
+    rules = course.rules([draft.master for draft in drafts], confined=not why_unconfinable())
+    if verify and (problems := list(problems_of(drafts, rules))):
+        raise Refusal("\n".join(problems))
+    layout, language = course.layout, course.settings.language
+    for assignment in record(course, drafts):
+        shutil.rmtree(layout.folder(layout.release, ".", assignment), ignore_errors=True)
+    folders: dict[str, dict[str, bytes]] = {}
+    handouts = {}
+    for draft in drafts:
+        master = draft.master
+        files = folders.setdefault(master.assignment, dict(master.files))
+        files[f"{master.notebook}.ipynb"] = (nbformat.writes(draft.released) + "\n").encode()
+        if master.exercises:
+            checks = checks_file(rules.suites[name].check for name in master.exercises)
+            write_whole(course.source_of(master.assignment) / file_name(draft.stage), checks)
+            files |= {**library(), file_name(draft.stage): checks.encode()}
+            handouts[f"{master.notebook}.ipynb"] = handout(draft, checks, language).encode()
+    for assignment, files in folders.items():
+        _replace(layout.folder(layout.release, ".", assignment), files, "**/*")
+    _write_handouts(course, handouts, drafts, publication)
+    return drafts
+
+
+def _write_handouts(
+    course: Course,
+    handouts: dict[str, bytes],
+    drafts: Sequence[Draft],
+    publication: Publication | None,
+) -> None:
+    folder = course.root / HANDOUT
+    if publication := publication or index.published_before(folder):
+        masters = [draft.master for draft in drafts if draft.master.exercises]
+        page = index.index_page(publication, masters, HANDOUT, course.settings.language)
+        handouts[index.FILE] = page.encode()
+    _replace(folder, handouts, "*.ipynb")
+
+
+def _replace(folder: Path, files: Mapping[str, bytes], ours: str) -> None:
+    """Write `files`, and remove the others that match `ours`."""
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    for path in list(folder.glob(ours)):
+        if path.is_file() and path.relative_to(folder).as_posix() not in files:
+            path.unlink()

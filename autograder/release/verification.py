@@ -1,0 +1,104 @@
+"""What must hold before students get a course."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import nbformat
+
+from autograder.job import Rules, Work, grade_notebook
+from autograder.release.drafts import Draft, cell_name
+from autograder.runner import Runner
+from course_lib.diagnosis import card
+
+_REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL)
+_MARKS = re.compile(
+    r"#+\s*(begin|end)[ _-]*(solution|hidden)|\bhidden_test\(|\b(from|import) autograder\b",
+    re.IGNORECASE,
+)
+# A shorter solution could stand in a lesson by chance.
+_SHORTEST_SECRET = 24
+
+
+def problems_of(drafts: Sequence[Draft], rules: Rules) -> Iterator[str]:
+    uses = Counter(name for draft in drafts for name in draft.master.exercises)
+    for name in (name for name, count in uses.items() if count > 1):
+        notebooks = [draft.master.notebook for draft in drafts if name in draft.master.exercises]
+        yield f"{name} is graded in {' and in '.join(notebooks)}: remove the copy"
+    secrets = {secret: label for draft in drafts for secret, label in _secrets(draft)}
+    with rules.runner() as runner:
+        for draft in drafts:
+            for problem in (*_leaks(draft, secrets), *_scores(draft, rules, runner)):
+                yield f"{draft.master.notebook}, {problem}"
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _secrets(draft: Draft) -> Iterator[tuple[str, str]]:
+    """The text of each solution and hidden test, and what to call it."""
+    for cell in draft.solved.cells:
+        settings = cell.metadata.get("nbgrader", {})
+        regions = [(match[1].lower(), match[2]) for match in _REGION.finditer(cell.source)]
+        if settings.get("solution") and not regions:
+            regions = [("solution", cell.source)]
+        for kind, text in regions:
+            if len(secret := _squeezed(text)) >= _SHORTEST_SECRET:
+                yield secret, f"the {kind} of {settings.get('grade_id')}"
+
+
+def _leaks(draft: Draft, secrets: dict[str, str]) -> Iterator[str]:
+    master = draft.master
+    texts = {cell_name(cell, at): cell.source for at, cell in enumerate(draft.released.cells)}
+    texts |= {f"file {name}": data.decode(errors="replace") for name, data in master.files.items()}
+    answers = {
+        cell_name(cell, at)
+        for at, cell in enumerate(draft.released.cells)
+        if master.cells[at].is_answer
+    }
+    for where, text in texts.items():
+        squeezed = _squeezed(text)
+        if found := next((label for secret, label in secrets.items() if secret in squeezed), None):
+            yield f"{where}: students would see {found}"
+        elif mark := _MARKS.search(text):
+            yield f"{where}: students would see `{mark[0]}`; check its type and its ### marks"
+        elif defined := _finished_functions(text).intersection(master.exercises):
+            advice = "put it between the ### marks" if where in answers else "remove it"
+            yield f"{where}: students would see a solution of {min(defined)}; {advice}"
+
+
+def _finished_functions(code: str) -> set[str]:
+    with suppress(SyntaxError, ValueError):
+        return {
+            function.name
+            for function in ast.parse(code).body
+            if isinstance(function, ast.FunctionDef)
+            and not any(isinstance(node, ast.Raise) for node in ast.walk(function))
+        }
+    return set()
+
+
+def _scores(draft: Draft, rules: Rules, runner: Runner) -> Iterator[str]:
+    master = draft.master
+    solved, blank = (
+        grade_notebook(runner, rules, Work(master.key, nbformat.writes(notebook).encode())).verdict
+        for notebook in (draft.solved, draft.released)
+    )
+    for name, cells in master.graded.items():
+        for cell in filter(lambda cell: cell.is_test, cells):
+            marking = solved.exercises[name]
+            if (score := marking.scores[cell.grade_id]) != cell.points:
+                shown = card(replace(marking.record, png="", paths=None), "en")
+                why = [note.text for note in solved.notes if note.look] or [*shown.paragraphs[:1]]
+                why += [
+                    f"{each.kind}: {each.message}"
+                    for each in filter(None, [marking.record.failure])
+                ]
+                earns = f"the solution of {name} earns {score or 0:g} of {cell.points:g} points"
+                yield f"cell {cell.grade_id}: {earns}. {' '.join(why)}"
+            if score := blank.exercises[name].scores[cell.grade_id]:
+                yield f"cell {cell.grade_id}: a blank {name} earns {score:g} point(s)"

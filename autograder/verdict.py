@@ -1,0 +1,52 @@
+"""What grading one notebook found. The gradebook stores it beside nbgrader's own rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from autograder.master import Master
+from autograder.results import Note
+from course_lib.record import Record, Status
+
+
+@dataclass(frozen=True)
+class Marking:
+    record: Record
+    # By grade id. None awaits the instructor.
+    scores: Mapping[str, float | None]
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    exercises: Mapping[str, Marking]
+    notes: Sequence[Note] = ()
+    # Grade ids of the answer cells that were left as they came.
+    blank: Sequence[str] = ()
+    submitted: bool = True
+    # Another run may do better, once a module is installed or a fault has passed.
+    provisional: bool = False
+    # Exercises whose answer changed after the instructor had marked or commented on it.
+    changed: Sequence[str] = ()
+
+
+def _throughout(
+    master: Master, status: Status, score: float | None, *messages: str
+) -> dict[str, Marking]:
+    return {
+        name: Marking(Record(name, status, messages=messages), {c.grade_id: score for c in cells})
+        for name, cells in master.graded.items()
+    }
+
+
+def not_submitted(master: Master) -> Verdict:
+    return Verdict(_throughout(master, "not_submitted", 0.0), submitted=False)
+
+
+def unreadable(master: Master, cause: str) -> Verdict:
+    exercises = _throughout(master, "needs_review", None, "state.unreadable")
+    return Verdict(exercises, [Note(cause, look=True)])
+
+
+def ungraded(master: Master, cause: str) -> Verdict:
+    exercises = _throughout(master, "needs_review", None, "state.ungraded")
+    return Verdict(exercises, [Note(cause, look=True)], provisional=True)

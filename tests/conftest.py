@@ -1,0 +1,41 @@
+import os
+import shutil
+import sysconfig
+
+import matplotlib
+import pytest
+from courses import descent
+
+matplotlib.use("agg")
+# The tests call `descent`, `nbgrader` and `jupyter` by name, active environment or not.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+
+
+def pytest_addoption(parser):
+    parser.addoption("--system", action="store_true", help="also run the slow system tests")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("system") and not item.config.getoption("--system"):
+        pytest.skip("a system test: run with --system")
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A course from `descent init`. Shared, so do not change it."""
+    folder = tmp_path_factory.mktemp("released") / "course"
+    descent("init", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def released_in_french(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released") / "cours"
+    descent("init", folder, "--lang", "fr")
+    return folder
+
+
+@pytest.fixture
+def course(released, tmp_path):
+    """A course of the test's own."""
+    return shutil.copytree(released, tmp_path / "course")

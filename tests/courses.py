@@ -1,0 +1,123 @@
+"""Driving a course as its users do."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from unittest import mock
+
+from autograder.cli import main
+
+STAGES = {
+    "01_cost": ["predict", "cost"],
+    "02_derivative_a": ["derivative_a"],
+    "03_derivative_b": ["derivative_b"],
+    "04_update_loop": ["step", "gradient_descent"],
+    "05_plots": ["display_result"],
+    "06_learning_rate": ["has_diverged", "find_learning_rate"],
+    "07_real_data": ["standardize", "to_original_units"],
+}
+STAGE_OF = {name: stage for stage, names in STAGES.items() for name in names}
+
+
+@dataclass
+class Said:
+    status: int
+    out: str
+    err: str
+
+
+def descent(*arguments, fails=False):
+    """The command line, in this process, which spares importing nbgrader each time."""
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    argv = mock.patch.object(sys, "argv", ["descent", *map(str, arguments)])
+    with argv, redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code
+    assert bool(status) == fails, out.getvalue() + err.getvalue()
+    return Said(status, out.getvalue(), err.getvalue())
+
+
+def run(*command, cwd=None, fails=False, **options):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, timeout=900, **options
+    )
+    assert bool(done.returncode) == fails, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def notebook_path(course, stage, step="assignments"):
+    return course / step / stage / f"{stage}.ipynb"
+
+
+def read(path):
+    notebook = json.loads(path.read_bytes())
+    for each in notebook["cells"]:
+        each["source"] = "".join(each["source"])
+    return notebook
+
+
+def write(path, notebook):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+    return path
+
+
+def cell(notebook, cell_id):
+    return next(each for each in notebook["cells"] if each.get("id") == cell_id)
+
+
+def add_cell(notebook, before, source):
+    """A new code cell, before the one with that id or else at the end."""
+    cells = notebook["cells"]
+    new = {"cell_type": "code", "id": f"new-{len(cells)}", "metadata": {}, "source": source}
+    at = cells.index(cell(notebook, before)) if before else len(cells)
+    cells.insert(at, new | {"outputs": [], "execution_count": None})
+    return notebook
+
+
+def solved(course, stage, start=None, **answers):
+    """The students' notebook with the course's solutions, or with `answers` in their place."""
+    notebook = read(start or notebook_path(course, stage))
+    for each in read(notebook_path(course, stage, "solutions"))["cells"]:
+        if each["metadata"].get("nbgrader", {}).get("solution"):
+            solution = re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", each["source"])
+            cell(notebook, each["id"])["source"] = answers.pop(each["id"], solution)
+    assert not answers
+    return notebook
+
+
+def hand_in(course, student, stage, notebook):
+    return write(course / "submitted" / student / stage / f"{stage}.ipynb", notebook)
+
+
+def results(course):
+    return json.loads((course / "results" / "results.json").read_bytes())["students"]
+
+
+def graded(course, *arguments):
+    descent("grade", "--course", course, *arguments)
+    return results(course)
+
+
+def gradebook(course):
+    from nbgrader.api import Gradebook
+
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+def auto_scores(course):
+    """By student, assignment and grade id."""
+    with gradebook(course) as book:
+        return {
+            (student.id, submission.name, grade.name): grade.auto_score
+            for student in book.students
+            for submission in student.submissions
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
