@@ -250,7 +250,7 @@ pictures.landscape(x, y)
 #
 # $$\nabla J = \left(\frac{\partial J}{\partial a},\ \frac{\partial J}{\partial b}\right)$$
 #
-# The gradient points straight **uphill**, so our walker goes the opposite way. At the start it is $(-6.133,\ -2.467)$: she should increase both numbers, and $a$ about two and a half times as much as $b$.
+# The gradient points straight **uphill**, so a walker who wants to get down goes the opposite way. At the start it is $(-6.133,\ {-2.467})$: she should increase both numbers, and $a$ about two and a half times as much as $b$.
 #
 # The arrows below point against the gradient. They cross the contours at right angles, and most do not aim at the star: the walker only knows the ground under her feet.
 # [fr]
@@ -260,7 +260,7 @@ pictures.landscape(x, y)
 #
 # $$\nabla J = \left(\frac{\partial J}{\partial a},\ \frac{\partial J}{\partial b}\right)$$
 #
-# Le gradient indique la direction de la plus forte **montée** : notre randonneuse part donc dans le sens opposé. Au départ, il vaut $(-6{,}133\,;\ -2{,}467)$ : il faut augmenter les deux paramètres, $a$ environ deux fois et demie plus que $b$.
+# Le gradient indique la direction de la plus forte **montée** : une randonneuse qui veut descendre part donc dans le sens opposé. Au départ, il vaut $(-6{,}133\,;\ {-2{,}467})$ : il faut augmenter les deux paramètres, $a$ environ deux fois et demie plus que $b$.
 #
 # Les flèches ci-dessous sont opposées au gradient. Elles coupent les courbes de niveau à angle droit, et la plupart ne visent pas l’étoile : la randonneuse ne connaît que le sol sous ses pieds.
 
@@ -271,7 +271,7 @@ pictures.gradient(x, y)
 # [en]
 # One flat slice is not enough. On the right, each derivative is zero along a whole line of the map. The minimum is the one place where **both are zero**.
 #
-# Check it with your function on three lines: our start, the best $a$ for $b = 0.5$, and the star.
+# Check it with your function at three places: our start, the best $a$ for $b = 0.5$, and the star.
 # [fr]
 # Une seule tangente horizontale ne suffit pas. Sur la seconde carte, chaque dérivée s’annule le long de toute une droite. Le minimum est le seul endroit où **les deux sont nulles**.
 #
@@ -279,11 +279,10 @@ pictures.gradient(x, y)
 
 # %% id="both_zero_table"
 if ready("derivative_b"):
-    places = [(0.2, 0.5), (6 / 7, 0.5), (1.1, -1 / 15)]
-    print("      a       b       J   dJ/da   dJ/db")
-    for place in places:
-        figures = [*place, cost(x, y, *place), derivative_a(x, y, *place), derivative_b(x, y, *place)]
-        print(*[f"{figure:z7.3f}" for figure in figures])
+    for at_a, at_b in [(0.2, 0.5), (6 / 7, 0.5), (1.1, -1 / 15)]:
+        tilt_a = derivative_a(x, y, at_a, at_b)
+        tilt_b = derivative_b(x, y, at_a, at_b)
+        print(f"a = {at_a:.3f}   b = {at_b:6.3f}   dJ/da = {tilt_a:z6.3f}   dJ/db = {tilt_b:z6.3f}")
 
 # %% id="progress"
 progress()

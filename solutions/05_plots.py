@@ -291,7 +291,7 @@ pictures.valley(x, y)
 # [en]
 # So how can we know that we have arrived? At the minimum both derivatives are **zero**, and $a$ and $b$ stop moving. Compare these runs:
 # [fr]
-# Comment savoir, alors, que l’on est arrivé ? Au minimum, les deux dérivées sont **nulles**, et $a$ et $b$ ne bougent plus. Comparez ces descentes :
+# Comment savoir, alors, que l’on est arrivé ? Au point le plus bas, les deux dérivées sont **nulles**, et $a$ et $b$ ne bougent plus. Comparez ces descentes :
 
 # %% id="stop_table"
 # [en]
@@ -300,9 +300,11 @@ print(" epochs       a       b     mse   dJ/da   dJ/db")
 print("époques       a       b     mse   dJ/da   dJ/db")
 # [all]
 for length in [3, 10, 177, 1000]:
-    place = gradient_descent(x, y, learning_rate=0.06, epochs=length)[:2]
-    figures = [*place, cost(x, y, *place), derivative_a(x, y, *place), derivative_b(x, y, *place)]
-    print(f"{length:7}", *[f"{figure:z7.4f}" for figure in figures])
+    at_a, at_b, _ = gradient_descent(x, y, learning_rate=0.06, epochs=length)
+    height = cost(x, y, at_a, at_b)
+    tilt_a = derivative_a(x, y, at_a, at_b)
+    tilt_b = derivative_b(x, y, at_a, at_b)
+    print(f"{length:7} {at_a:7.4f} {at_b:7.4f} {height:7.4f} {tilt_a:z7.4f} {tilt_b:z7.4f}")
 
 # %% id="progress"
 progress()

@@ -119,7 +119,7 @@ pictures.strides(x, y)
 # | between half the limit and the limit | 0.090 to 0.180 | zigzags, but converges |
 # | above the limit | above 0.180 | diverges |
 #
-# `explain_learning_rate` works this out for any data and rate. Try a few.
+# `explain_learning_rate` works this out for any data and rate. Run it, then try 0.005, 0.15 and 0.2.
 # [fr]
 # ## À chaque jeu de données sa limite
 #
@@ -134,10 +134,10 @@ pictures.strides(x, y)
 # | entre cette moitié et la limite | de 0,090 à 0,180 | zigzague, mais converge |
 # | au-dessus de la limite | plus de 0,180 | diverge |
 #
-# `explain_learning_rate` fait ce calcul pour les données et le taux de votre choix. Essayez-en plusieurs.
+# `explain_learning_rate` fait ce calcul pour les données et le taux de votre choix. Exécutez la cellule, puis essayez `0.005`, `0.15` et `0.2`.
 
 # %% id="explain"
-explain_learning_rate(x, y, 0.15)
+explain_learning_rate(x, y, 0.06)
 
 # %% [markdown] id="detect"
 # [en]
