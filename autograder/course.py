@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
@@ -15,7 +16,7 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import find_all_files, setenv
+from nbgrader.utils import find_all_files
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.errors import Refusal
@@ -89,9 +90,11 @@ class Course:
 
     def nbgrader_gradebook(self) -> Gradebook:
         # To make a new one nbgrader runs `alembic`, which an inactive environment leaves off PATH.
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-        with setenv(PATH=path):
-            return Gradebook(self.db_url, self.directory.course_id or "default_course")
+        if not shutil.which("alembic"):
+            os.environ["PATH"] = os.pathsep.join(
+                [*os.get_exec_path(), sysconfig.get_path("scripts")]
+            )
+        return Gradebook(self.db_url, self.directory.course_id or "default_course")
 
     @cached_property
     def book(self) -> Book:

@@ -157,9 +157,8 @@ class Book:
         }
         totals = sql.select(GRADES.c.notebook_id, sql.func.sum(api.Grade.score))
         totals = _of(students, totals.join_from(GRADES, COPIES).join(SUBMISSIONS))
-        scores = (
-            dict(db.execute(totals.group_by(GRADES.c.notebook_id)).tuples().all()) if late else {}
-        )
+        summed = db.execute(totals.group_by(GRADES.c.notebook_id)) if late else ()
+        scores = {row[0]: row[1] for row in summed}
         changes = []
         for row in copies:
             penalty, score = None, scores.get(row.id, 0.0)

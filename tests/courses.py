@@ -105,15 +105,15 @@ def graded(course, *arguments):
     return results(course)
 
 
-def gradebook(course):
+def gradebook(course, name="gradebook.db"):
     from nbgrader.api import Gradebook
 
-    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+    return Gradebook(f"sqlite:///{course / name}")
 
 
-def auto_scores(course):
+def auto_scores(course, name="gradebook.db"):
     """By student, assignment and grade id."""
-    with gradebook(course) as book:
+    with gradebook(course, name) as book:
         return {
             (student.id, submission.name, grade.name): grade.auto_score
             for student in book.students

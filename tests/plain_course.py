@@ -1,0 +1,56 @@
+"""An nbgrader course that knows nothing of the kit: plain `assert` cells, its own folder names."""
+
+import nbformat
+from courses import cell, read, run, write
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+CONFIG = """c = get_config()
+c.CourseDirectory.source_directory = "masters"
+c.CourseDirectory.submitted_directory = "inbox"
+c.CourseDirectory.autograded_directory = "marked"
+c.CourseDirectory.db_url = "sqlite:///marks.db"
+c.Execute.timeout = 3
+"""
+
+
+def _graded(make, name, source, points=None, solution=False):
+    settings = {"grade_id": name, "grade": points is not None, "solution": solution}
+    settings |= {"locked": not solution, "task": False, "schema_version": 3}
+    settings |= {} if points is None else {"points": points}
+    return make(source, id=name, metadata={"nbgrader": settings})
+
+
+def make_plain_course(folder, assignments=("week1",)):
+    hidden = "### BEGIN HIDDEN TESTS\nassert total(numbers) == 4242, 'secret'\n### END HIDDEN TESTS"
+    cells = [
+        _graded(new_code_cell, "load", "import numpy as np\nnumbers = np.loadtxt('numbers.txt')"),
+        _graded(
+            new_code_cell,
+            "total",
+            "def total(values):\n    ### BEGIN SOLUTION\n    return sum(values)\n    ### END SOLUTION",
+            solution=True,
+        ),
+        _graded(new_code_cell, "small", "assert total([1, 2]) == 3", 1),
+        _graded(new_code_cell, "large", hidden, 2),
+        _graded(new_code_cell, "partly", "sum(total([n, 0]) == n for n in range(4)) / 2", 2),
+        _graded(new_markdown_cell, "why", "Because.", 1, solution=True),
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    folder.mkdir()
+    (folder / "nbgrader_config.py").write_text(CONFIG)
+    for assignment in assignments:
+        source = folder / "masters" / assignment
+        source.mkdir(parents=True)
+        nbformat.write(new_notebook(cells=cells, metadata=kernel), source / "sums.ipynb")
+        (source / "numbers.txt").write_text("4000\n242\n")
+        run("nbgrader", "generate_assignment", assignment, cwd=folder)
+    return folder
+
+
+def hand_in_plain(course, student, body, why=None, assignment="week1"):
+    notebook = read(course / "release" / assignment / "sums.ipynb")
+    if body:
+        cell(notebook, "total")["source"] = f"def total(values):\n    {body}"
+    if why:
+        cell(notebook, "why")["source"] = why
+    write(course / "inbox" / student / assignment / "sums.ipynb", notebook)

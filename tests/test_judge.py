@@ -1,0 +1,68 @@
+import json
+from dataclasses import replace
+
+import pytest
+from answers import ANSWERS, caller
+
+from autograder.exercises import KIT
+from autograder.exercises.suite import suite_of
+from course_lib.diagnosis import card
+from course_lib.judge import judge
+from course_lib.plain import is_plain, to_plain
+
+
+def loop_record(name):
+    code = next(
+        a["code"] for a in ANSWERS if (a["exercise"], a["name"]) == ("gradient_descent", name)
+    )
+    return suite_of(KIT["gradient_descent"], 1).judge(caller(code))
+
+
+@pytest.mark.parametrize("name", ["cost from before the update", "row first"])
+def test_a_right_update_with_a_faulty_trace_earns_part(name):
+    assert list(loop_record(name).earned) == ["update"]
+
+
+def test_the_first_departing_epoch_is_told_and_drawn():
+    record = loop_record("sums carry over")
+    shown = card(record, "en")
+    assert "departs from the right one at epoch 2" in shown.text()
+    assert record.paths.yours[1] == pytest.approx(record.paths.right[1])
+    assert record.paths.yours[2] != pytest.approx(record.paths.right[2])
+    assert shown.pictures[0].png.startswith(b"\x89PNG")
+
+
+def test_learning_the_public_cases_earns_nothing_and_shows_no_hidden_one():
+    suite = suite_of(KIT["cost"], 7)
+    table = {repr(case.arguments): case.expected for case in suite.check.cases}
+    call = caller(
+        f"def cost(x, y, a, b):\n    return {table}[repr([x.tolist(), y.tolist(), a, b])]"
+    )
+    assert judge(suite.check, call).status == "passed"
+    record = suite.judge(call)
+    assert (record.status, list(record.earned), record.mistake) == ("error", [], None)
+    assert list(record.example.arguments.values()) == suite.fresh[0].arguments
+    for case in suite.hidden:
+        assert repr(case.arguments[0]) not in repr(record)
+
+
+def test_a_failure_on_hidden_cases_alone_shows_no_example():
+    suite = suite_of(KIT["predict"], 7)
+    wrong = [replace(case, expected=[0.0] * len(case.expected)) for case in suite.hidden]
+    record = replace(suite, hidden=wrong).judge(caller("def predict(x, a, b): return a * x + b"))
+    assert (record.status, record.example) == ("wrong", None)
+
+
+def test_hidden_cases_follow_the_seed():
+    assert suite_of(KIT["step"], 1).hidden == suite_of(KIT["step"], 1).hidden
+    assert suite_of(KIT["step"], 1).hidden != suite_of(KIT["step"], 2).hidden
+
+
+def test_any_value_becomes_small_plain_data():
+    cycle = []
+    cycle.append(cycle)
+    for value in (cycle, range(10**12), iter(int, 1), 10**400, 1j, "3", {"a": 1}, float, object()):
+        plain = to_plain(value)
+        assert is_plain(plain)
+        assert list(plain) == ["other"]
+        assert len(json.dumps(plain)) < 40

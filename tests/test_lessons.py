@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from courses import STAGES, cell, notebook_path, read, solved
+from kernels import Kernel, complaints, text_of
+
+from autograder.regenerate import generated
+
+
+def test_generated_files_are_current():
+    def rounded(text):  # the tenth digit of a result may differ between machines
+        return json.loads(
+            text, parse_float=lambda s: pytest.approx(float(s), rel=1e-7), parse_constant=str
+        )
+
+    files = dict(generated())
+    for path, content in files.items():
+        current = json.loads(path.read_bytes(), parse_constant=str) == rounded(content)
+        assert current, f"{path.name} is stale: run `python -m autograder.regenerate`"
+    assert {each for path in files for each in path.parent.glob("*.*") if each.is_file()} == set(
+        files
+    )
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_both_languages_have_the_same_cells_and_points(released, released_in_french, stage):
+    english, french = (
+        read(notebook_path(c, stage))["cells"] for c in (released, released_in_french)
+    )
+    for one, other in zip(english, french, strict=True):
+        for each in (one, other):
+            each["metadata"].get("nbgrader", {}).pop("checksum", None)
+            assert each["source"].strip()
+            assert "[en]" not in each["source"]
+            assert not each.get("outputs")
+        assert (one["id"], one["metadata"]) == (other["id"], other["metadata"])
+        if one["cell_type"] == "markdown":
+            assert one["source"] != other["source"]
+    for name in STAGES[stage]:
+        assert "# VOTRE CODE ICI" in cell({"cells": french}, name)["source"]
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("language", ["released", "released_in_french"])
+def test_run_all_is_calm_when_blank_and_passes_when_solved(request, language, stage):
+    course = request.getfixturevalue(language)
+    with Kernel(course / "assignments" / stage) as kernel:
+        blank = kernel.run_all(read(notebook_path(course, stage)))
+        right = kernel.run_all(solved(course, stage))
+    assert complaints(blank) == complaints(right) == {}
+    for name in STAGES[stage]:
+        assert text_of(blank[f"{name}_check"][0]).startswith("○")
+        assert text_of(right[f"{name}_check"][0]).startswith("✓")
