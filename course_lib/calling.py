@@ -4,6 +4,7 @@ import builtins
 import inspect
 import io
 import linecache
+import random
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -78,6 +79,9 @@ def _call_once(
 ) -> Outcome:
     arguments = [to_argument(value) for value in plain]
     current.borrowed = set()
+    # An answer that draws lots gets the same ones at each call, so that its verdict repeats.
+    random.seed(0)
+    np.random.seed(0)
     try:
         with watch_figures(picture) as drawn:
             result = function(*arguments)
@@ -126,6 +130,8 @@ def _undisturbed(
         warnings.simplefilter("ignore")
         for category in (DeprecationWarning, PendingDeprecationWarning, FutureWarning):
             warnings.simplefilter("default", category)
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())
         stack.callback(namespace.update, own)
         namespace.update({name: getattr(provided, name) for name in own})
         yield caught

@@ -21,7 +21,9 @@ def compare(check: Check, case: Case, outcome: Outcome) -> dict[str, Difference]
     if outcome.failure or outcome.limit or outcome.missing:
         return {WHOLE: Difference("")}
     sizes = [np.abs(each).max(initial=0) for each in case.arguments if not isinstance(each, dict)]
-    tolerance = Tolerance(1e-6 * case.slack, 1e-10 * case.slack * float(max(sizes, default=0)))
+    floor = 1e-10 * float(max(sizes, default=0))
+    # Limits that suit the public cases may cut off a hidden one by bad luck alone.
+    tolerance = Tolerance(1e-6 * case.slack, floor * case.slack, framed=case.slack == 1)
     if check.draws:
         return compare_figure(case.expected["panels"], outcome.panels, tolerance)
     return _parts(check.returns, case.expected, outcome.value, tolerance)
@@ -67,21 +69,19 @@ def _value(expected: Plain, got: Plain, tolerance: Tolerance) -> Difference | No
             return _table(expected["table"], got["table"], tolerance)
         return Difference("not_table", got=shown(got))
 
-    def differs(message: str, mistake: str | None = None) -> Difference:
+    def differs(message: str) -> Difference:
         if isinstance(expected, dict):
             wanted = " < … < ".join(shown(edge) for edge in expected["between"])
         else:
             wanted = shown(expected)
-        return Difference(message, expected=wanted, got=shown(got), mistake=mistake)
+        return Difference(message, expected=wanted, got=shown(got))
 
     yours = numbers(got)
     if isinstance(expected, list):
         if yours is None or len(yours) != len(expected):
             return differs("not_vector")
     elif yours is None or len(yours) != 1:
-        several = isinstance(got, list) and len(got) > 1 and not isinstance(got[-1], dict)
-        kind = "not_bool" if isinstance(expected, bool) else "not_number"
-        return differs(kind, "not_reduced" if several else None)
+        return differs("not_bool" if isinstance(expected, bool) else "not_number")
     if isinstance(expected, dict):
         low, high = expected["between"]
         return (

@@ -1,9 +1,11 @@
 """Looks for the expected panels in what was drawn, in any order and any style.
 
 A panel is expected as `{"points": [x, y], "line": [a, b]}` or as `{"curve": values}`.
+A curve with `"log": True` may also be drawn as its logarithm.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -38,10 +40,7 @@ def _differences(
         found = [(panel, _flaw(panel, wanted, tolerance)) for panel in free]
         found = [(panel, flaw) for panel, flaw in found if flaw != "absent"]
         if not found:
-            # With enough panels, one is there but shows something else: the cause is unknown.
-            mistake = "missing_panel" if len(panels) < len(expected) else None
-            message = "no_curve" if "curve" in wanted else "no_points"
-            differences[name] = Difference(message, {"names": name}, mistake=mistake)
+            differences[name] = _absence(name, expected, panels, tolerance)
             continue
         panel, flaw = min(found, key=lambda pair: (bool(pair[1]), not pair[0].title))
         free.remove(panel)
@@ -56,20 +55,35 @@ def _differences(
     return differences
 
 
+def _absence(
+    name: str, expected: Mapping[str, Plain], panels: Sequence[Panel], tolerance: Tolerance
+) -> Difference:
+    absence = Difference("no_curve" if "curve" in expected[name] else "no_points", {"names": name})
+    if len(panels) < len(expected):
+        return replace(absence, mistake="missing_panel")
+    for wanted in expected.values():
+        if sum(_flaw(panel, wanted, tolerance) != "absent" for panel in panels) > 1:
+            return replace(absence, mistake="missing_panel", variant="repeated_panel")
+    # A panel is there but shows something else: the cause is unknown.
+    return absence
+
+
 def _flaw(panel: Panel, wanted: Plain, tolerance: Tolerance) -> str:
     """ "absent" when this is not the wanted panel, and "" when it is right."""
     if "curve" in wanted:
         values = np.array(wanted["curve"])
+        forms = [values, np.log10(values), np.log(values)] if wanted.get("log") else [values]
         for x, y in _curves(panel):
             forward = len(x) == len(values) and (np.diff(x) > 0).all()
-            if forward and _even(x) and not tolerance.misses(values, y).any():
+            if forward and _even(x) and any(not tolerance.misses(form, y).any() for form in forms):
                 # Zooming in on a curve is a choice; a curve wholly out of view is not drawn.
-                return "" if _in_view(panel, x, y).any() else "out_of_view"
+                unseen = tolerance.framed and not _in_view(panel, x, y).any()
+                return "out_of_view" if unseen else ""
         return "absent"
     x, y = np.array(wanted["points"])
     if not shows_points(panel, x, y, tolerance):
         return "absent"
-    if not _in_view(panel, x, y).all():
+    if tolerance.framed and not _in_view(panel, x, y).all():
         return "out_of_view"
     a, b = wanted["line"]
     lines = [series for series in panel.series if series.joined and len(series.x) > 1]
@@ -84,7 +98,7 @@ def _flaw(panel: Panel, wanted: Plain, tolerance: Tolerance) -> str:
         return "wrong_line" if slanted else "no_line"
     reached = _joined(along)[0]
     # np.arange stops one step before its end, which the eye forgives.
-    margin = 0.05 * np.ptp(x)
+    margin = 0.051 * np.ptp(x)
     across = reached.min() <= x.min() + margin and reached.max() >= x.max() - margin
     return "" if across else "short_line"
 

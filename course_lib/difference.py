@@ -20,6 +20,8 @@ class Difference:
     got: str = ""
     # Set when the difference itself shows the cause.
     mistake: str | None = None
+    # The key of that cause's text, when it is not the mistake's code.
+    variant: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Tolerance:
 
     share: float
     floor: float
+    # Whether what is drawn must lie within its panel's limits.
+    framed: bool = True
 
     def misses(self, expected: Array, got: Array) -> NDArray[np.bool_]:
         scale = np.abs(expected[np.isfinite(expected)]).max(initial=0.0)

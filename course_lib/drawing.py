@@ -4,17 +4,19 @@ import base64
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import StepPatch
 from matplotlib.transforms import Transform
 
 from course_lib.outcome import Outcome, Panel, Series
@@ -22,6 +24,7 @@ from course_lib.outcome import Outcome, Panel, Series
 MOST_VERTICES = 2000
 PICTURE_WIDTH = 800
 _NONE = ("None", "none", "", " ", None)
+_SIDES: tuple[Literal["left", "center", "right"], ...] = ("left", "center", "right")
 
 
 @contextmanager
@@ -91,15 +94,27 @@ def _png(figure: Figure) -> str:
 
 
 def _panels(figure: Figure, number: int) -> list[Panel]:
+    # Twin axes lie on top of each other, and the eye takes them for one panel.
+    places: dict[object, list[Axes]] = {}
+    for axes in filter(_shows, figure.axes if figure.get_visible() else []):
+        places.setdefault((axes.figure, axes.get_position(original=True).bounds), []).append(axes)
     panels = []
-    for axes in figure.axes:
+    for twins in places.values():
         # Reading the limits settles autoscaling, on which the transforms depend.
-        view = [float(edge) for edge in (*axes.get_xlim(), *axes.get_ylim())]
-        series = list(_series(axes)) if axes.get_visible() else []
-        if series:
-            title = axes.get_title() + axes.get_title("left") + axes.get_title("right")
-            panels.append(Panel(number, title.strip()[:200], view, series))
+        across = [float(edge) for axes in twins for edge in axes.get_xlim()]
+        up = [float(edge) for axes in twins for edge in axes.get_ylim()]
+        if series := [each for axes in twins for each in _series(axes)]:
+            view = [min(across), max(across), min(up), max(up)]
+            panels.append(Panel(number, _title(twins), view, series))
     return panels
+
+
+def _title(twins: list[Axes]) -> str:
+    titles = [axes.get_title(side) for axes in twins for side in _SIDES]
+    part = twins[0].figure
+    if len(part.axes) == len(twins):  # alone in its figure or subfigure, whose title it takes
+        titles.append(part.get_suptitle())
+    return "".join(titles).strip()[:200]
 
 
 def _shows(artist: Artist) -> bool:
@@ -116,16 +131,36 @@ def _series(axes: Axes) -> Iterator[Series]:
         if len(points) and (joined or marked):
             yield Series(points[:, 0].tolist(), points[:, 1].tolist(), joined, marked)
 
+    def inked(size: Any, *colours: Any) -> bool:
+        inks = np.concatenate([to_rgba_array(colour) for colour in colours])
+        seen = (inks[:, 3] > 0) & (inks != to_rgba_array(axes.get_facecolor())).any(axis=1)
+        return bool(np.any(size) and seen.any())
+
     for artist in filter(_shows, axes.get_children()):
         if isinstance(artist, Line2D):
-            joined = artist.get_linestyle() not in _NONE and artist.get_linewidth() > 0
-            marked = artist.get_marker() not in _NONE
+            joined = artist.get_linestyle() not in _NONE and inked(
+                artist.get_linewidth(), artist.get_color()
+            )
+            marked = artist.get_marker() not in _NONE and inked(
+                artist.get_markersize(), artist.get_markerfacecolor(), artist.get_markeredgecolor()
+            )
             yield from series(artist.get_xydata(), artist.get_transform(), joined, marked)
         elif isinstance(artist, PathCollection):
-            yield from series(artist.get_offsets(), artist.get_offset_transform(), False, True)
+            artist.update_scalarmappable()  # colours taken from a colour map come only with drawing
+            marked = inked(artist.get_sizes(), artist.get_facecolor(), artist.get_edgecolor())
+            yield from series(artist.get_offsets(), artist.get_offset_transform(), False, marked)
         elif isinstance(artist, LineCollection):
             for segment in artist.get_segments():
                 yield from series(segment, artist.get_transform(), True, False)
+        elif isinstance(artist, PolyCollection):
+            # fill_between goes along one edge and back along the other, after a corner each time.
+            for path in artist.get_paths():
+                edges = np.array_split(np.asarray(path.vertices)[:-1], 2)
+                for edge in (edges[0][1:], edges[1][:0:-1]):
+                    yield from series(edge, artist.get_transform(), True, False)
+        elif isinstance(artist, StepPatch):
+            values, sides, _ = artist.get_data()
+            yield from series(np.c_[sides[:-1], values], axes.transData, True, False)
     for bars in axes.containers:
         if isinstance(bars, BarContainer):
             tops = [(bar.get_center()[0], bar.get_y() + bar.get_height()) for bar in bars]

@@ -10,7 +10,7 @@ from course_lib.outcome import Caller, Request
 from course_lib.recognise import Finding, Trial, recognise
 from course_lib.record import Example, Paths, Record
 
-# An answer that only fits the lesson's points earns no part of the exercise.
+# A figure that only fits the lesson's points earns no part of the exercise, not even its titles.
 _FORFEITS = ("fixed_data", "fixed_size")
 
 
@@ -115,7 +115,7 @@ def _explain(
     return Record(
         check.name,
         "error" if failure else "wrong",
-        earned=[] if mistake in _FORFEITS else _earned(check, trials),
+        earned=[] if check.draws and mistake in _FORFEITS else _earned(check, trials),
         mistake=mistake,
         messages=messages,
         parameters=parameters,

@@ -4,7 +4,7 @@ A plain value is None, a bool, a number, a list of plain values, `{"table": {col
 or `{"other": type name}` for whatever else an answer returns.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -29,17 +29,19 @@ def to_plain(value: object) -> Plain:
         if isinstance(item, np.ndarray | pd.Series | pd.Index):
             if item.size > room:
                 raise OverflowError
+            if isinstance(item, np.ma.MaskedArray):
+                item = np.ma.filled(item.astype(float), np.nan)
             if item.dtype == np.float64 and item.ndim == 1:
                 room -= item.size
                 return item.tolist()
             item = item.tolist()
-        if item is None:
-            return None
+        if item is None or type(item) is float:
+            return item
         if isinstance(item, bool | np.bool_):
             return bool(item)
         if isinstance(item, pd.DataFrame):
             return {"table": {str(k): convert(column, depth + 1) for k, column in item.items()}}
-        if isinstance(item, list | tuple | range | Iterator):
+        if isinstance(item, Sequence | Iterator) and not isinstance(item, str | bytes):
             return [convert(element, depth + 1) for element in islice(item, room + 1)]
         if hasattr(item, "__float__") and not isinstance(item, str | complex | type):
             return float(item)

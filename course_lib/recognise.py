@@ -11,6 +11,7 @@ from course_lib.compare import compare
 from course_lib.compare_figure import shows_points
 from course_lib.difference import Difference, Tolerance
 from course_lib.outcome import Caller, Outcome, Request
+from course_lib.plain import Plain
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Trial:
     @property
     def failed(self) -> bool:
         return bool(self.differences or self.outcome.mutated)
+
+    @property
+    def size(self) -> int:
+        """How many points the answer was given."""
+        return next((len(each) for each in self.case.arguments if isinstance(each, list)), 0)
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,8 @@ def recognise(check: Check, trials: Sequence[Trial], call: Caller) -> Finding | 
         _no_return,
         _shared_state,
         _declared,
-        _fixed_points,
+        _not_reduced,
+        _fixed_figure,
     ]
     for reading in readings:
         if finding := reading(check, trials):
@@ -67,7 +74,8 @@ def _shared_state(check: Check, trials: Sequence[Trial]) -> Finding | None:
     first, last = trials[0], trials[-1]
     repeated = first.case.arguments == last.case.arguments
     changed = repr(first.outcome.value) != repr(last.outcome.value)
-    return _found("shared_state") if repeated and changed and last.outcome.remembers else None
+    remembers = any(trial.outcome.remembers for trial in trials)
+    return _found("shared_state") if repeated and changed and remembers else None
 
 
 def _declared(check: Check, trials: Sequence[Trial]) -> Finding | None:
@@ -85,14 +93,51 @@ def _declared(check: Check, trials: Sequence[Trial]) -> Finding | None:
     return None
 
 
-def _fixed_points(check: Check, trials: Sequence[Trial]) -> Finding | None:
-    """A figure that shows the lesson's points when it was given others."""
+def _not_reduced(check: Check, trials: Sequence[Trial]) -> Finding | None:
+    """Where one number is expected, there are several, and how many depends on the data."""
+
+    def spread(expected: Plain, got: Plain) -> int:
+        match expected, got:
+            case {"any_of": [first, *_]}, _:
+                return spread(first, got)
+            case {"table": wanted}, {"table": table}:
+                return max(spread(column, table.get(name)) for name, column in wanted.items())
+            case list(), list():
+                return max(map(spread, expected, got), default=0)
+            case float() | bool() | {"between": _}, list():
+                return len(got)
+        return 0
+
+    counts = {spread(trial.case.expected, trial.outcome.value) for trial in trials}
+    return _found("not_reduced") if len(counts - {0, 1}) > 1 else None
+
+
+def _fixed_figure(check: Check, trials: Sequence[Trial]) -> Finding | None:
+    """A figure that shows the lesson's points or curves, or three points, when given others."""
     if not check.draws:
         return None
-    x, y = (np.array(values) for values in trials[0].case.arguments[:2])
-    later = [panel for trial in trials[1:] for panel in trial.outcome.panels]
-    fixed = any(shows_points(panel, x, y, Tolerance(1e-6, 0)) for panel in later)
-    return _found("fixed_data", names=", ".join(check.parameters[:2])) if fixed else None
+    first, last = trials[0], trials[-1]
+
+    def shows(x: Plain, y: Plain) -> bool:
+        panels, tolerance = last.outcome.panels, Tolerance(1e-6, 0)
+        return any(shows_points(panel, np.array(x), np.array(y), tolerance) for panel in panels)
+
+    curves = []
+    for name, wanted in last.case.expected["panels"].items():
+        if "curve" in wanted:
+            curves.append(name)
+        elif not shows(*wanted["points"]):
+            if shows(*first.case.expected["panels"][name]["points"]):
+                return _found("fixed_data", names=name)
+            if not first.failed and shows(*(values[:3] for values in wanted["points"])):
+                return _found("fixed_size")
+    before = [panel.series for panel in first.outcome.panels]
+    unchanged = sum(panel.series in before for panel in last.outcome.panels)
+    if 0 < len(curves) <= unchanged and set(curves) <= set(last.differences):
+        given = zip(check.parameters, last.case.arguments, strict=True)
+        tables = [name for name, value in given if isinstance(value, dict)]
+        return _found("fixed_data", names=", ".join(tables or check.parameters))
+    return None
 
 
 def _ignored(check: Check, trials: Sequence[Trial], call: Caller) -> Finding | None:
@@ -105,6 +150,9 @@ def _ignored(check: Check, trials: Sequence[Trial], call: Caller) -> Finding | N
         for name, outcome in zip(check.probes, outcomes, strict=False)
         if not (outcome.failure or outcome.limit) and outcome.value == first.outcome.value
     ]
+    values = {repr(trial.outcome.value) for trial in trials if not trial.outcome.failure}
+    if len(ignored) == len(check.probes) and len(values) > 1:
+        return None  # it does follow its arguments, in steps too coarse for a probe
     given = dict(zip(check.parameters, first.case.arguments, strict=True))
     if data := [name for name in ignored if isinstance(given[name], list)]:
         # A formula that is wrong even on the lesson's data has some other cause.
@@ -115,19 +163,16 @@ def _ignored(check: Check, trials: Sequence[Trial], call: Caller) -> Finding | N
 
 
 def _fixed_size(check: Check, trials: Sequence[Trial]) -> Finding | None:
-    def size(trial: Trial) -> int:
-        return next((len(each) for each in trial.case.arguments if isinstance(each, list)), 0)
-
-    three = [trial for trial in trials if size(trial) == 3]
+    three = [trial for trial in trials if trial.size == 3]
     varied = len({repr(trial.case.arguments[0]) for trial in three}) > 1
-    only_three = all(trial.failed != (size(trial) == 3) for trial in trials)
+    only_three = all(trial.failed != (trial.size == 3) for trial in trials)
     return _found("fixed_size") if varied and only_three else None
 
 
 def _evident(trials: Sequence[Trial]) -> Finding | None:
-    """The difference shows the cause by itself, as an array in a number's place does."""
+    """The difference shows the cause by itself, as a line that stops short does."""
     failed = next(trial for trial in trials if trial.failed)
     difference = next(iter(failed.differences.values()))
-    return (
-        Finding(Symptom(difference.mistake), difference.parameters) if difference.mistake else None
-    )
+    if not difference.mistake:
+        return None
+    return Finding(Symptom(difference.mistake, message=difference.variant), difference.parameters)

@@ -6,12 +6,18 @@ from autograder import reference
 from autograder.exercises.declaration import Exercise, Mistake
 from autograder.exercises.samples import LINE_EXAMPLES, random_lines
 from autograder.exercises.slips import CARET, broadcasts, common_slips, slip
+from course_lib.bowl import Array
 
 PREDICT = Exercise(
     reference.predict,
     examples=[(x, a, b) for x, _, a, b in LINE_EXAMPLES],
     draw=lambda rng: [(x, a, b) for x, _, a, b in random_lines(rng)],
-    mistakes=[Mistake("swapped", lambda x, a, b: b * x + a), CARET],
+    mistakes=[
+        Mistake("swapped", lambda x, a, b: b * x + a),
+        Mistake("one_point_only", lambda x, a, b: a * x[0] + b),
+        Mistake("one_point_only", lambda x, a, b: a * x[-1] + b),
+        CARET,
+    ],
     hints={
         "en": [
             "Start with one point. With slope 0.2 and intercept 0.5, how high is the line at 2?",
@@ -28,12 +34,17 @@ PREDICT = Exercise(
     },
 )
 
-COMMON_SLIPS = common_slips(lambda x, e: e**2)
+
+def term(x: Array, e: Array) -> Array:
+    return e**2
+
+
 SLIPS = [
-    *COMMON_SLIPS,
-    *broadcasts(lambda x, e: e**2),
+    *common_slips(term),
+    *broadcasts(term),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - (a * x + b) ** 2)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(a * x + b - y**2)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - a * x + b**2)),
     slip("not_squared", lambda x, e: np.mean(e)),
     slip("not_squared", lambda x, e: np.mean(-e)),
     slip("not_squared", lambda x, e: np.mean(e * 2)),
@@ -50,6 +61,7 @@ COST = Exercise(
     examples=LINE_EXAMPLES,
     draw=random_lines,
     mistakes=[*SLIPS, CARET],
+    shortcuts=["gradient_descent"],
     hints={
         "en": [
             "Follow the case worked by hand: predictions, errors, squares, then their mean.",

@@ -6,14 +6,24 @@ from autograder import reference
 from autograder.exercises.declaration import Exercise, Mistake
 from autograder.exercises.samples import LINE_EXAMPLES, random_lines
 from autograder.exercises.slips import CARET, broadcasts, common_slips, slip
+from course_lib.bowl import Array
 
-COMMON_SLIPS_A = common_slips(lambda x, e: -2 * x * e)
+
+def term_a(x: Array, e: Array) -> Array:
+    return -2 * x * e
+
+
+def term_b(x: Array, e: Array) -> Array:
+    return -2 * e
+
+
 SLIPS_A = [
-    *COMMON_SLIPS_A,
+    *common_slips(term_a),
     slip("missing_x", lambda x, e: -2 * np.mean(e)),
+    Mistake("missing_x", lambda x, y, a, b: a * reference.derivative_b(x, y, a, b)),
     slip("product_of_means", lambda x, e: -2 * np.mean(x) * np.mean(e)),
     slip("product_of_means", lambda x, e: -2 * np.mean(x) * np.sum(e)),
-    *broadcasts(lambda x, e: -2 * x * e),
+    *broadcasts(term_a),
     *broadcasts(lambda x, e: -2 * x[:, None] * e),
     Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(x * y - (a * x + b))),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * x * y - (a * x + b))),
@@ -26,6 +36,7 @@ DERIVATIVE_A = Exercise(
     examples=LINE_EXAMPLES,
     draw=random_lines,
     mistakes=[*SLIPS_A, CARET],
+    shortcuts=["step", "gradient_descent"],
     hints={
         "en": [
             "Begin as you did for the cost, with the error at each point.",
@@ -42,9 +53,8 @@ DERIVATIVE_A = Exercise(
     },
 )
 
-COMMON_SLIPS_B = common_slips(lambda x, e: -2 * e)
 SLIPS_B = [
-    *COMMON_SLIPS_B,
+    *common_slips(term_b),
     slip("extra_x", lambda x, e: -2 * np.mean(x * e)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * y - (a * x + b))),
 ]
@@ -54,6 +64,7 @@ DERIVATIVE_B = Exercise(
     examples=LINE_EXAMPLES,
     draw=random_lines,
     mistakes=[*SLIPS_B, CARET],
+    shortcuts=["step", "gradient_descent"],
     hints={
         "en": [
             "Begin with the error at each point: the measurement minus its prediction.",

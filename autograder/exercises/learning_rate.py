@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,8 @@ HAS_DIVERGED = Exercise(
         _run(X, Y, 0.06, 5),
         _run(X, Y, 0.2, 5),
         _run(X, Y, 0.17, 12),
+        # From the valley floor, the cost falls before it climbs.
+        _run(X, Y, 0.25, 20, 0.2, 1.98),
         # The size of a cost says nothing: a huge one that falls, and a tiny one that climbs.
         _run(X, 1e7 * Y, 0.001, 6),
         _run(X, 1e-4 * Y, 0.19, 8, 0, 0),
@@ -90,34 +93,38 @@ def find_learning_rate(x: Array, y: Array) -> Between:
     return Between(limit / 20, limit * (1 - 1e-8))
 
 
-# Spread over the decades, and clear of the powers of 2 and 10 that a search tries. Hidden data has
-# its limit near one of these, so that a search passes or fails there as it does in the self-check.
+# Spread over the decades, and clear of the powers of 2 and 10 that a search tries.
 _LIMITS = (0.93, 0.34, 0.044, 0.0115, 2.2e-3, 7e-4, 1.7e-5, 1.4e-7)
+# A hidden data set has the shape of a public one and nearly its limit, so that a search or a
+# formula passes or fails there as it does in the self-check.
+_SHAPES = [
+    np.random.default_rng(count).uniform(-1, 1, count) + centre
+    for count, centre in ((5, 0.3), (4, -1), (5, 3), (7, 1), (30, 0.1), (6, -3), (5, 14), (12, 1))
+]
 
 
-def _with_limit(rng: Generator, limit: float, count: int) -> Arguments:
-    shape = rng.uniform(-1, 1, count) + rng.choice([-1, 0.3, 1, 3])
+def _with_limit(rng: Generator, limit: float, shape: Array) -> Arguments:
     mean, square, half_curvature = shape.mean(), np.mean(shape**2), 1 / limit
     excess = half_curvature - 1
     scale = math.sqrt(half_curvature * excess / (square * excess + mean**2))
-    x = np.array([float(f"{value:.3g}") for value in scale * shape])
+    x = np.array([float(f"{value:.3g}") for value in scale * rng.permutation(shape)])
     # The best line lies straight across the valley, so a trial run just past the limit climbs at
     # once: a sound search cannot be fooled by a cost that falls before it grows.
     a, b = rng.uniform(20, 40) * np.abs(np.linalg.eigh(reference.hessian(x))[1][:, -1])
-    y = (a * x + np.copysign(b, mean)) * rng.normal(1, 0.03, count)
+    y = (a * x + np.copysign(b, mean)) * rng.normal(1, 0.03, len(x))
     return x, y.round(1)
 
 
 def _data_sets(rng: Generator) -> Iterator[Arguments]:
-    for limit in rng.choice(_LIMITS[1:-1], 3, replace=False):
-        yield _with_limit(rng, limit * rng.uniform(0.98, 1.02), int(rng.integers(6, 30)))
+    for at in rng.choice(range(1, len(_LIMITS) - 1), 3, replace=False):
+        yield _with_limit(rng, _LIMITS[at] * rng.uniform(0.98, 1.02), _SHAPES[at])
 
 
 FIND_LEARNING_RATE = Exercise(
     find_learning_rate,
     examples=[
         (X, Y),
-        *(_with_limit(np.random.default_rng(k), limit, 5) for k, limit in enumerate(_LIMITS)),
+        *map(partial(_with_limit, np.random.default_rng(0)), _LIMITS, _SHAPES),
     ],
     draw=_data_sets,
     mistakes=[

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate, product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from autograder.exercises import cost as costs
 from autograder.exercises import derivatives
 from autograder.exercises.declaration import Mistake
-from autograder.exercises.slips import CARET
+from autograder.exercises.slips import CARET, Term, broadcasts, common_slips
 from autograder.reference import cost, derivative_a, derivative_b, gradient_descent, step
 from course_lib.bowl import Array
 
@@ -39,9 +40,14 @@ def _b_first(x: Array, y: Array, a: float, b: float, rate: float) -> tuple[float
     return step(x, y, a, b, rate)[0], b
 
 
+def _shared(term: Term) -> list[Mistake]:
+    """The slips that spoil the cost and both derivatives at once, when these share their errors."""
+    return [*common_slips(term), *broadcasts(term)]
+
+
 _IN_BOTH = [
     _inside(in_a, "gradient", _step(in_a.behaves, in_b.behaves))
-    for in_a, in_b in zip(derivatives.COMMON_SLIPS_A, derivatives.COMMON_SLIPS_B, strict=True)
+    for in_a, in_b in zip(_shared(derivatives.term_a), _shared(derivatives.term_b), strict=True)
 ]
 _WRONG_STEPS = [
     *_IN_BOTH,
@@ -52,6 +58,8 @@ _WRONG_STEPS = [
     Mistake("b_not_updated", _step(slope_b=lambda *_: 0)),
     Mistake("swapped", _step(derivative_b, derivative_a)),
     Mistake("swapped", lambda *arguments: step(*arguments)[::-1]),
+    Mistake("swapped", lambda x, y, a, b, rate: step(x, y, b, a, rate)),
+    Mistake("swapped", lambda x, y, a, b, rate: step(x, y, b, a, rate)[::-1]),
 ]
 STEP_MISTAKES = [*_WRONG_STEPS, CARET]
 
@@ -91,10 +99,11 @@ def _recorded(keep: Callable[[pd.DataFrame], pd.DataFrame]) -> Formula:
     return run
 
 
-def _frozen(advances: bool) -> Formula:
+def _frozen(advances: bool, cost_too: bool) -> Formula:
     def run(x: Array, y: Array, rate: float, epochs: int, a: float, b: float) -> Descent:
         strides = range(1, epochs + 1) if advances else [1] * epochs
-        return _descent(x, y, [step(x, y, a, b, rate * stride) for stride in strides])
+        path = [step(x, y, a, b, rate * stride) for stride in strides]
+        return _descent(x, y, path, (lambda *_: cost(x, y, a, b)) if cost_too else cost)
 
     return run
 
@@ -114,6 +123,15 @@ def _carried(share: Callable[[int], tuple[float, float]]) -> Formula:
     return run
 
 
+def _cost_carried(share: Callable[[int], float]) -> Formula:
+    def run(x: Array, *others: Any) -> Descent:
+        a, b, trace = gradient_descent(x, *others)
+        totals = accumulate(trace["mse"], lambda total, mse: share(len(x)) * total + mse)
+        return a, b, trace.assign(mse=list(totals))
+
+    return run
+
+
 def _returned_swapped(*arguments: Any) -> Descent:
     a, b, trace = gradient_descent(*arguments)
     return b, a, trace
@@ -124,28 +142,39 @@ def _slips_in_the_loop() -> Iterator[Mistake]:
         yield replace(wrong, behaves=_loop(move=wrong.behaves))
     for slip in costs.SLIPS:
         yield replace(slip, behaves=_loop(measure=slip.behaves), subject="trace")
-    for wrong, slip in zip(_IN_BOTH, costs.COMMON_SLIPS, strict=True):
+    for wrong, slip in zip(_IN_BOTH, _shared(costs.term), strict=True):
         yield replace(wrong, behaves=_loop(wrong.behaves, slip.behaves))
 
 
 LOOP_MISTAKES = [
-    Mistake("dataframe_append", raises=r"'DataFrame' object has no attribute 'append'"),
+    Mistake("dataframe_append", raises=r"'DataFrame' (object )?has no attribute '_?append'"),
     CARET,
     Mistake("stale_cost", _recorded(lambda rows: rows.assign(mse=rows["mse"].shift())[1:])),
+    Mistake(
+        "stale_cost",
+        _recorded(lambda rows: rows.assign(mse=rows["mse"][0])[1:]),
+        message="constant_cost",
+    ),
     Mistake("recorded_before_update", _recorded(lambda rows: rows[:-1])),
+    Mistake(
+        "recorded_before_update",
+        _recorded(lambda rows: rows.assign(mse=rows["mse"].shift(-1))[:-1]),
+    ),
     Mistake("recorded_before_update", _recorded(lambda rows: rows)),
     Mistake("swapped", _recorded(lambda rows: rows.rename(columns={"a": "b", "b": "a"})[1:])),
     Mistake("swapped", _returned_swapped),
+    Mistake("swapped", lambda x, y, rate, epochs, a, b: gradient_descent(x, y, rate, epochs, b, a)),
     Mistake("early_return", _epochs(lambda epochs: 1)),
     Mistake("epoch_count", _epochs(lambda epochs: epochs - 1)),
     Mistake("epoch_count", _epochs(lambda epochs: epochs + 1)),
-    Mistake("frozen_gradient", _frozen(advances=True)),
-    Mistake("frozen_gradient", _frozen(advances=False)),
+    *(Mistake("frozen_gradient", _frozen(*how)) for how in product([True, False], repeat=2)),
     Mistake("not_reset", _carried(lambda n: (1, 1))),
     Mistake("not_reset", _carried(lambda n: (1, 0))),
     Mistake("not_reset", _carried(lambda n: (0, 1))),
     Mistake("not_reset", _carried(lambda n: (1 / n, 1 / n))),
     Mistake("not_reset", _carried(lambda n: (2 / n, 2 / n))),
     Mistake("not_reset", _carried(lambda n: (-2 / n, -2 / n))),
+    Mistake("not_reset", _cost_carried(lambda n: 1), message="cost_carried"),
+    Mistake("not_reset", _cost_carried(lambda n: 1 / n), message="cost_carried"),
     *_slips_in_the_loop(),
 ]

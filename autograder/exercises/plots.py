@@ -13,7 +13,7 @@ from course_lib.bowl import Array
 
 
 def display_result(x: Array, y: Array, a: float, b: float, trace: pd.DataFrame) -> Panels:
-    curves = {name: {"curve": trace[name]} for name in ("a", "b", "mse")}
+    curves = {name: {"curve": trace[name], "log": name == "mse"} for name in ("a", "b", "mse")}
     return Panels({"x, y": {"points": (x, y), "line": (a, b)}, **curves})
 
 

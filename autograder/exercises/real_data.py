@@ -93,6 +93,11 @@ TO_ORIGINAL_UNITS = Exercise(
         ),
         Mistake("shift_unscaled", lambda a, b, mean, std: (a / std, b - a * mean)),
         Mistake("shift_unscaled", lambda a, b, mean, std: (a / std, b - a * mean / std**2)),
+        Mistake(
+            "lost_brackets",
+            lambda a, b, mean, std: (a / std, (b - a * mean) / std),
+            message="bracketed_b",
+        ),
         Mistake("times_std", lambda a, b, mean, std: (a * std, b - a * mean / std)),
         Mistake("times_std", lambda a, b, mean, std: (a * std, b - a * mean * std)),
         Mistake("times_std", lambda a, b, mean, std: (a * std, b * std + mean)),
