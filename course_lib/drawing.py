@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Literal
 
 import matplotlib.pyplot as plt
@@ -15,7 +16,7 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.colors import to_rgba_array
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.lines import AxLine, Line2D
 from matplotlib.patches import StepPatch
 from matplotlib.transforms import Transform
 
@@ -121,6 +122,16 @@ def _shows(artist: Artist) -> bool:
     return artist.get_visible() and not np.all(np.asarray(artist.get_alpha()) == 0)
 
 
+def _endless(line: Series, axes: Axes) -> Series:
+    """An axline goes right across its panel, even where it leaves by the top or the bottom."""
+    (left, right), (start, end) = line.x, line.y
+    if left == right:
+        return line
+    edges = np.array(axes.get_xlim())
+    heights = start + (edges - left) * (end - start) / (right - left)
+    return replace(line, x=edges.tolist(), y=heights.tolist())
+
+
 def _series(axes: Axes) -> Iterator[Series]:
     def series(points: Any, transform: Transform, joined: bool, marked: bool) -> Iterator[Series]:
         points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan).reshape(-1, 2)
@@ -144,7 +155,8 @@ def _series(axes: Axes) -> Iterator[Series]:
             marked = artist.get_marker() not in _NONE and inked(
                 artist.get_markersize(), artist.get_markerfacecolor(), artist.get_markeredgecolor()
             )
-            yield from series(artist.get_xydata(), artist.get_transform(), joined, marked)
+            for line in series(artist.get_xydata(), artist.get_transform(), joined, marked):
+                yield _endless(line, axes) if isinstance(artist, AxLine) else line
         elif isinstance(artist, PathCollection):
             artist.update_scalarmappable()  # colours taken from a colour map come only with drawing
             marked = inked(artist.get_sizes(), artist.get_facecolor(), artist.get_edgecolor())

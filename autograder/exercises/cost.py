@@ -45,6 +45,7 @@ SLIPS = [
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - (a * x + b) ** 2)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(a * x + b - y**2)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - a * x + b**2)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(y**2 - (a * x + b) ** 2)),
     slip("not_squared", lambda x, e: np.mean(e)),
     slip("not_squared", lambda x, e: np.mean(-e)),
     slip("not_squared", lambda x, e: np.mean(e * 2)),
@@ -52,6 +53,7 @@ SLIPS = [
     slip("absolute_error", lambda x, e: np.mean(np.abs(e))),
     slip("root", lambda x, e: np.sqrt(np.mean(e**2))),
     slip("root", lambda x, e: np.sqrt(np.sum(e**2)) / len(x)),
+    slip("root", lambda x, e: np.sqrt(np.sum(e**2))),
     slip("square_of_mean", lambda x, e: np.mean(e) ** 2),
     slip("square_of_mean", lambda x, e: np.sum(e) ** 2 / len(x)),
 ]

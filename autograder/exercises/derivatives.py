@@ -29,6 +29,7 @@ SLIPS_A = [
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * x * y - (a * x + b))),
     Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(x * y - a * x + b)),
     Mistake("lost_brackets", lambda x, y, a, b: -2 * np.mean(y - (a * x + b) * x)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * x * y - a * x + b)),
 ]
 
 DERIVATIVE_A = Exercise(
@@ -57,6 +58,7 @@ SLIPS_B = [
     *common_slips(term_b),
     slip("extra_x", lambda x, e: -2 * np.mean(x * e)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * y - (a * x + b))),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(-2 * y - a * x + b)),
 ]
 
 DERIVATIVE_B = Exercise(
