@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,15 +36,19 @@ def descent() -> None:
 
 
 @descent.command()
-@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default="descent-demo")
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), required=False)
 @_language_option
-def demo(folder: Path, language: str) -> None:
+def demo(folder: Path | None, language: str) -> None:
     """Make a course and a simulated class, and grade it."""
     from autograder.creation import create
     from autograder.demo import STUDENTS, simulate
     from autograder.grading import Options
     from autograder.runner import why_unconfinable
 
+    names = (
+        Path(f"descent-demo-{number}" if number > 1 else "descent-demo") for number in count(1)
+    )
+    folder = folder or next(name for name in names if not name.exists())
     course = create(folder, language, simulated=True)
     simulate(course, STUDENTS)
     _say(f"Made a course in {folder}, with {STUDENTS} simulated students: none of them is real.")

@@ -90,8 +90,8 @@ def _due(
 def _withdraw(course: Course, due: Sequence[Sequence[Task]]) -> None:
     entries = course.book.entries(marks=False)
     known = [(task, entries[task.key]) for tasks in due for task in tasks if task.key in entries]
-    # An entry without a digest is nbgrader's own work: its scores stay until ours replace them.
-    replaced = [entry for task, entry in known if entry.handin not in ("", task.digest)]
+    # An entry without a basis is nbgrader's own work: its scores stay until ours replace them.
+    replaced = [entry for task, entry in known if entry.basis not in ("", task.basis)]
     course.book.withdraw(replaced, [entry for _, entry in known])
 
 

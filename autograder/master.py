@@ -1,6 +1,8 @@
 """The instructor's version of a notebook, on which every hand-in is rebuilt."""
 
 import ast
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -134,6 +136,15 @@ class Master:
                 answers[name] = tuple(each for each in above if each.grade_id == name) or above
                 tested = True
         return answers
+
+    @cached_property
+    def _scheme(self) -> bytes:
+        graded = (cell for cell in self.cells if cell.is_graded)
+        return json.dumps([(c.grade_id, c.points, c.is_test and c.source) for c in graded]).encode()
+
+    def basis(self, handin_digest: str) -> str:
+        """What a score stands on: this hand-in, with these test cells and points."""
+        return hashlib.sha256(handin_digest.encode() + self._scheme).hexdigest()
 
     @classmethod
     def of(

@@ -46,9 +46,11 @@ def standings(
 def _notebook(
     master: Master, entry: Entry | None, handin: HandIn | None, uses: Mapping[str, int]
 ) -> NotebookResult:
-    stale = bool(handin and not (entry and entry.handin == handin.digest))
+    stale = bool(handin and not (entry and entry.basis == master.basis(handin.digest)))
     if stale:
-        verdict = ungraded(master, "This hand-in is not graded yet: run `descent grade`.")
+        verdict = ungraded(
+            master, "Not graded since the hand-in or its tests changed: run `descent grade`."
+        )
     elif entry:
         verdict = entry.verdict or Verdict({})  # nbgrader graded it, and the file is gone
     else:

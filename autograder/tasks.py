@@ -37,8 +37,8 @@ class Task:
         return self.student.id, *self.master.key
 
     @property
-    def digest(self) -> str:
-        return self.handin.digest if self.handin else "absent"
+    def basis(self) -> str:
+        return self.master.basis(self.handin.digest if self.handin else "absent")
 
     @property
     def timestamp(self) -> datetime | None:
@@ -46,7 +46,7 @@ class Task:
 
     @property
     def fingerprint(self) -> str:
-        return _digest((self.digest, self.timestamp, self.tests))
+        return _digest((self.basis, self.timestamp, self.tests))
 
     def autograded(self, course: Course) -> Path:
         folder = course.layout.folder(course.layout.autograded, *self.key[:2])
@@ -74,7 +74,7 @@ class Task:
             else:
                 path.with_name(name).unlink(missing_ok=True)
         return Posting(
-            self.student, self.master, self.timestamp, self.digest, self.fingerprint, graded.verdict
+            self.student, self.master, self.timestamp, self.basis, self.fingerprint, graded.verdict
         )
 
 

@@ -14,6 +14,7 @@ from courses import (
     hand_in,
     notebook_path,
     read,
+    results,
     solved,
     write,
 )
@@ -136,6 +137,8 @@ def test_dropping_stages_and_changing_points_regrades_earlier_hand_ins(course):
     descent("release", "--course", course)
     assert [path.name for path in (course / "assignments").iterdir()] == ["01_cost"]
     assert [path.name for path in (course / "handout").iterdir()] == ["01_cost.ipynb"]
+    descent("export", "--course", course)
+    assert results(course)["ada"]["pending"] == 2
     assert graded(course)["ada"]["points"] == 9.5
 
 

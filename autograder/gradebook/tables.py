@@ -1,0 +1,38 @@
+"""nbgrader's tables and the one that the kit adds. A copy is one student's notebook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sql
+from nbgrader import api
+
+FORMAT = 1
+VERDICTS = sql.Table(
+    "descent_verdict",
+    sql.MetaData(),
+    sql.Column("submitted_notebook_id", sql.String(32), primary_key=True),
+    sql.Column("format", sql.Integer, nullable=False),
+    # Digests. Scores count while the basis holds; the work is redone when the fingerprint changes.
+    sql.Column("basis", sql.String(64), nullable=False),
+    sql.Column("fingerprint", sql.String(64), nullable=False),
+    sql.Column("verdict", sql.LargeBinary(2**31 - 1), nullable=False),
+)
+TABLES = api.Base.metadata.tables
+STUDENTS, ASSIGNMENTS, NOTEBOOKS = (TABLES[name] for name in ("student", "assignment", "notebook"))
+CELLS, GRADES, COMMENTS = (TABLES[name] for name in ("base_cell", "grade", "comment"))
+SUBMISSIONS, COPIES = TABLES["submitted_assignment"], TABLES["submitted_notebook"]
+
+
+def run_for_each(
+    db: sql.Connection, statement: sql.Executable, rows: Sequence[dict[str, Any]]
+) -> None:
+    if rows:
+        db.execute(statement, rows)
+
+
+def update_rows(db: sql.Connection, table: sql.Table, rows: Sequence[dict[str, Any]]) -> None:
+    run_for_each(db, table.update().where(table.c.id == sql.bindparam("row")), rows)
+
+
+def of_students(students: Sequence[str] | None, query: Any) -> Any:
+    return query if students is None else query.where(SUBMISSIONS.c.student_id.in_(students))
