@@ -20,7 +20,7 @@ _TONES: dict[Tone, tuple[str, str]] = {
 _BOX = "border-left:4px solid {0};background:{0}1a;padding:.6em .9em;border-radius:4px;"
 _BOX += "max-width:52em;line-height:1.5;overflow-wrap:anywhere;margin:.3em 0"
 _CODE = "font-family:monospace;color:inherit;background:#8882;padding:0 .25em;border-radius:3px"
-_ROW = '<div style="display:flex;flex-wrap:wrap;gap:0 .8em"><span style="min-width:8em">{}</span>'
+_ROW = '<div style="display:flex;flex-wrap:wrap;gap:0 .8em"><span style="width:{}ch">{}</span>'
 _ROW += '<span style="font-family:monospace;white-space:pre-wrap;flex:1 1 14em">{}</span></div>'
 
 
@@ -48,7 +48,8 @@ class Card:
     def html(self) -> str:
         sign, colour = _TONES[self.tone]
         blocks = [_prose(paragraph) for paragraph in self.paragraphs]
-        blocks.append("".join(_ROW.format(escape(k), escape(v)) for k, v in self.rows))
+        width = max((len(label) for label, _ in self.rows), default=0) + 1
+        blocks.append("".join(_ROW.format(width, escape(k), escape(v)) for k, v in self.rows))
         blocks += [
             f'<img style="max-width:100%;height:auto" alt="{escape(picture.description)}" '
             f'src="data:image/png;base64,{base64.b64encode(picture.png).decode()}">'

@@ -12,7 +12,7 @@
 #
 # In this stage (about 20 minutes) you fit a line by eye, then measure with a single number how wrong it is.
 #
-# Run the cells in order: click on one and press **Shift + Enter**. The first one loads the tools, and puts the readings in `x` and `y`.
+# Run the cells in order: click on one and press **Shift + Enter**. The set-up cell just below loads the tools, and puts the readings in `x` and `y`. You do not need to understand it.
 # [fr]
 # # Étape 1 : mesurer l’erreur d’une droite
 #
@@ -26,7 +26,7 @@
 #
 # Dans cette étape (20 minutes environ), vous ajusterez une droite à l’œil, puis vous mesurerez son erreur par un seul nombre.
 #
-# Exécutez les cellules dans l’ordre : cliquez sur une cellule, puis appuyez sur **Maj + Entrée**. La première charge les outils et range les relevés dans `x` et `y`.
+# Exécutez les cellules dans l’ordre : cliquez sur une cellule, puis appuyez sur **Maj + Entrée**. La cellule de préparation, juste en dessous, charge les outils et range les relevés dans `x` et `y`. Vous n’avez pas besoin de la comprendre.
 
 # %% id="setup" role="setup"
 import matplotlib.pyplot as plt
@@ -34,12 +34,19 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -108,27 +115,41 @@ print("x       ", x)
 print("60 * x  ", 60 * x)
 print("x + 100 ", x + 100)
 
+# %% [markdown] id="functions"
+# [en]
+# A **function** gives a name to a calculation. `def` names it and its **arguments**, the values that it receives. The indented lines are its body, and `return` hands the result back. Note that a product always needs its `*`: Python does not understand `60 minutes`.
+# [fr]
+# Une **fonction** donne un nom à un calcul. `def` annonce ce nom et ses **arguments**, c’est-à-dire les valeurs qu’elle reçoit. Les lignes décalées vers la droite forment son corps, et `return` renvoie le résultat. Un produit s’écrit toujours avec `*` : Python ne comprend pas `60 minutes`.
+
+# %% id="function_example"
+def in_seconds(minutes):
+    return 60 * minutes
+
+
+print(in_seconds(2))
+print(in_seconds(x))
+
 # %% [markdown] id="predict_task"
 # [en]
 # ### Exercise: `predict`
 #
-# Complete the function: replace the line `raise NotImplementedError()` with your code, and hand back the result with `return`. Run the cell, then the check below it. You can try as many times as you like.
+# The text between triple quotes says what the function must do. Replace the line `raise NotImplementedError()` with your code, indented just as far, and hand back the result with `return`. Run the cell, then the check below it. You can try as many times as you like.
 #
 # The same rules hold for every exercise of the course:
 #
 # - Use the function's arguments. It will be tried on other data, of any length, and not only on our three points.
-# - `x` and `y` arrive as one-dimensional numpy arrays of floats. Leave them unchanged.
+# - `x` and `y` arrive as one-dimensional numpy arrays of floats (decimal numbers). Leave them unchanged.
 # - Do not round: results must be right to about one part in a million.
 # - Keep the function's name and the order of its arguments. Inside it, write as you please, with any library.
 # [fr]
 # ### Exercice : `predict`
 #
-# Complétez la fonction : remplacez la ligne `raise NotImplementedError()` par votre code, et renvoyez le résultat avec `return`. Exécutez la cellule, puis la vérification qui la suit. Vous avez droit à autant d’essais que vous voulez.
+# Le texte entre triples guillemets décrit ce que doit faire la fonction. Remplacez la ligne `raise NotImplementedError()` par votre code, en gardant le même décalage, et renvoyez le résultat avec `return`. Exécutez la cellule, puis la vérification qui la suit. Vous avez droit à autant d’essais que vous voulez.
 #
 # Les mêmes règles valent pour tous les exercices du cours :
 #
 # - Servez-vous des arguments de la fonction. Elle sera essayée sur d’autres données, de toutes tailles, et pas seulement sur nos trois points.
-# - `x` et `y` sont des tableaux numpy de flottants, à une dimension. Ne les modifiez pas.
+# - `x` et `y` sont des tableaux numpy de flottants (des nombres à virgule), à une dimension. Ne les modifiez pas.
 # - N’arrondissez pas : les résultats doivent être exacts au millionième près environ, en valeur relative.
 # - Gardez le nom de la fonction et l’ordre de ses arguments. Pour le reste, vous êtes libre, y compris du choix des bibliothèques.
 
@@ -143,7 +164,8 @@ def predict(x, a, b):
     # [fr]
     """Renvoie les prédictions de la droite de pente a et d’ordonnée à l’origine b.
 
-    x est un tableau de taille quelconque. Le résultat est un tableau : une prédiction par valeur.
+    x est un tableau de taille quelconque.
+    Le résultat est un tableau : une prédiction par valeur.
     Exemple : pour x = [1, 2, 3], a = 0.2 et b = 0.5, le résultat est [0.7, 0.9, 1.1].
     """
     # [all]
@@ -164,7 +186,7 @@ hidden_test("predict")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("predict")
+#hint("predict")
 
 # %% [markdown] id="errors"
 # [en]
@@ -226,7 +248,7 @@ print("leurs carrés :", made_up**2)
 #
 # $$J(a, b) = \frac{e_1^2 + e_2^2 + \dots + e_N^2}{N} = \frac{1}{N} \sum_{i=1}^{N} \big(y_i - (a\,x_i + b)\big)^2$$
 #
-# The sign $\sum$ only means "add up over all the points". We divide by $N$ so that the cost does not grow merely because there are more readings.
+# The sign $\sum$ only means "add up over all the points", and $x_i$, $y_i$ and $e_i$ belong to point number $i$. We divide by $N$ so that the cost does not grow merely because there are more readings.
 #
 # By hand, for $a = 0.2$ and $b = 0.5$:
 #
@@ -244,7 +266,7 @@ print("leurs carrés :", made_up**2)
 #
 # $$J(a, b) = \frac{e_1^2 + e_2^2 + \dots + e_N^2}{N} = \frac{1}{N} \sum_{i=1}^{N} \big(y_i - (a\,x_i + b)\big)^2$$
 #
-# Le signe $\sum$ signifie simplement « on additionne sur tous les points ». On divise par $N$ pour que le coût n’augmente pas du seul fait qu’il y a davantage de relevés.
+# Le signe $\sum$ signifie simplement « on additionne sur tous les points » ; $x_i$, $y_i$ et $e_i$ se rapportent au point numéro $i$. On divise par $N$ pour que le coût n’augmente pas du seul fait qu’il y a davantage de relevés.
 #
 # Faisons le calcul à la main pour $a = 0{,}2$ et $b = 0{,}5$ :
 #
@@ -320,7 +342,7 @@ hidden_test("cost")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("cost")
+#hint("cost")
 
 # %% [markdown] id="score"
 # [en]

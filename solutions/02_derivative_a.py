@@ -22,13 +22,20 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
     from course_lib import cost, predict
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -63,13 +70,13 @@ pictures.parabola(x, y, "a")
 # [en]
 # ## The tangent shows the way
 #
-# The **derivative** of the cost is the slope of the parabola's tangent. Do not mix it up with $a$, which is the slope of our line.
+# The **derivative** of the cost is the slope of the parabola's **tangent**, the straight line that just touches it at one point. Do not mix it up with $a$, which is the slope of our line.
 #
 # Slide $a$ along the parabola. Where is the derivative negative? Where is it positive? What is it at the very bottom?
 # [fr]
 # ## La tangente indique le chemin
 #
-# La **dérivée** du coût est la pente de la tangente à la parabole. Ne la confondez pas avec $a$, qui est la pente de notre droite.
+# La **dérivée** du coût est la pente de la **tangente** à la parabole, la droite qui l’effleure en un point. Ne la confondez pas avec $a$, qui est la pente de notre droite.
 #
 # Faites glisser $a$ le long de la parabole. Où la dérivée est-elle négative ? Où est-elle positive ? Que vaut-elle tout en bas ?
 
@@ -203,7 +210,9 @@ pictures.nudge(x, y, "a")
 #
 # </details>
 #
-# The last column multiplies two arrays, number by number. In numpy that is a plain `*`:
+# ## In Python
+#
+# The table's last column multiplies two arrays, number by number: in numpy that is a plain `*`. The sign $\sum$ is `np.sum`, and $N$ is the array's length, `len`. Dividing one by the other gives `np.mean`.
 # [fr]
 # ## À la main
 #
@@ -227,27 +236,34 @@ pictures.nudge(x, y, "a")
 #
 # </details>
 #
-# La dernière colonne multiplie deux tableaux terme à terme. Avec numpy, un simple `*` suffit :
+# ## En Python
+#
+# La dernière colonne multiplie deux tableaux terme à terme : avec numpy, un simple `*` suffit. Le signe $\sum$ s’écrit `np.sum`, et $N$ est la longueur du tableau, `len`. Le quotient des deux est la moyenne, `np.mean`.
 
 # %% id="products"
-np.array([1, 2, 3]) * np.array([10, 100, 1000])
+pairs = np.array([1, 2, 3]) * np.array([10, 100, 1000])
+print("pairs         ", pairs)
+print("np.sum(pairs) ", np.sum(pairs))
+print("len(pairs)    ", len(pairs))
+print("np.mean(pairs)", np.mean(pairs))
 
 # %% [markdown] id="derivative_a_task"
 # [en]
 # ### Exercise: `derivative_a`
 #
-# Turn the boxed formula into code, in place of `raise NotImplementedError()`. You may call `predict`, and use any library. Your function will be tried on other data too, with negative values and errors of both signs.
+# Turn the boxed formula into code, in place of `raise NotImplementedError()`. You may call `predict(x, a, b)`, and use any library. Your function will be tried on other data too, with negative values and errors of both signs.
 # [fr]
 # ### Exercice : `derivative_a`
 #
-# Traduisez la formule encadrée en Python, à la place de `raise NotImplementedError()`. Vous pouvez appeler `predict` et utiliser la bibliothèque de votre choix. Votre fonction sera aussi essayée sur d’autres données, avec des valeurs négatives et des erreurs des deux signes.
+# Traduisez la formule encadrée en Python, à la place de `raise NotImplementedError()`. Vous pouvez appeler `predict(x, a, b)` et utiliser la bibliothèque de votre choix. Votre fonction sera aussi essayée sur d’autres données, avec des valeurs négatives et des erreurs des deux signes.
 
 # %% id="derivative_a" role="answer"
 def derivative_a(x, y, a, b):
     # [en]
-    """Return the derivative of the cost with respect to a, at the line (a, b), as one number.
+    """Return one number: the derivative of the cost with respect to a, at the line (a, b).
 
-    x and y are float arrays of the same length, which can be any length. Leave them unchanged.
+    x and y are float arrays of the same length, which can be any length.
+    Leave them unchanged.
     Example: on our three points, a = 0.2 and b = 0.5 give -6.13333... Do not round.
     """
     # [fr]
@@ -275,7 +291,7 @@ hidden_test("derivative_a")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("derivative_a")
+#hint("derivative_a")
 
 # %% [markdown] id="compare"
 # [en]

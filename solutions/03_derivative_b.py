@@ -22,13 +22,20 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
     from course_lib import cost, derivative_a, predict
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -133,7 +140,7 @@ pictures.nudge(x, y, "b")
 #
 # ### Exercise: `derivative_b`
 #
-# Turn the boxed formula into code, in place of `raise NotImplementedError()`. You may call `predict`, and use any library. Your function will be tried on other data too.
+# Turn the boxed formula into code, in place of `raise NotImplementedError()`. You may call `predict(x, a, b)`, and use any library. Your function will be tried on other data too.
 # [fr]
 # Suivons un seul point lorsque $b$ augmente de $h$. Essayez d’écrire chaque ligne avant de la lire.
 #
@@ -179,14 +186,15 @@ pictures.nudge(x, y, "b")
 #
 # ### Exercice : `derivative_b`
 #
-# Traduisez la formule encadrée en Python, à la place de `raise NotImplementedError()`. Vous pouvez appeler `predict` et utiliser la bibliothèque de votre choix. Votre fonction sera aussi essayée sur d’autres données.
+# Traduisez la formule encadrée en Python, à la place de `raise NotImplementedError()`. Vous pouvez appeler `predict(x, a, b)` et utiliser la bibliothèque de votre choix. Votre fonction sera aussi essayée sur d’autres données.
 
 # %% id="derivative_b" role="answer"
 def derivative_b(x, y, a, b):
     # [en]
-    """Return the derivative of the cost with respect to b, at the line (a, b), as one number.
+    """Return one number: the derivative of the cost with respect to b, at the line (a, b).
 
-    x and y are float arrays of the same length, which can be any length. Leave them unchanged.
+    x and y are float arrays of the same length, which can be any length.
+    Leave them unchanged.
     Example: on our three points, a = 0.2 and b = 0.5 give -2.46666... Do not round.
     """
     # [fr]
@@ -214,7 +222,7 @@ hidden_test("derivative_b")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("derivative_b")
+#hint("derivative_b")
 
 # %% [markdown] id="compare"
 # [en]
@@ -246,21 +254,21 @@ pictures.landscape(x, y)
 # [en]
 # ## The gradient
 #
-# The two partial derivatives, side by side, make an arrow on this map. It is called the **gradient**:
+# The two partial derivatives, side by side, make an arrow on this map. It is called the **gradient**, and written with the sign $\nabla$ ("nabla"):
 #
 # $$\nabla J = \left(\frac{\partial J}{\partial a},\ \frac{\partial J}{\partial b}\right)$$
 #
-# The gradient points straight **uphill**, so a walker who wants to get down goes the opposite way. At the start it is $(-6.133,\ {-2.467})$: she should increase both numbers, and $a$ about two and a half times as much as $b$.
+# The gradient points straight **uphill**, so a walker who wants to get down goes the opposite way. At the start (the small square: $a = 0.2$, $b = 0.5$) it is $(-6.133,\ {-2.467})$: she should increase both numbers, and $a$ about two and a half times as much as $b$.
 #
 # The arrows below point against the gradient. They cross the contours at right angles, and most do not aim at the star: the walker only knows the ground under her feet.
 # [fr]
 # ## Le gradient
 #
-# Les deux dérivées partielles sont les coordonnées d’un vecteur sur cette carte. On l’appelle le **gradient** :
+# Les deux dérivées partielles sont les coordonnées d’un vecteur sur cette carte. On l’appelle le **gradient**, et on le note avec le signe $\nabla$ (« nabla ») :
 #
 # $$\nabla J = \left(\frac{\partial J}{\partial a},\ \frac{\partial J}{\partial b}\right)$$
 #
-# Le gradient indique la direction de la plus forte **montée** : une randonneuse qui veut descendre part donc dans le sens opposé. Au départ, il vaut $(-6{,}133\,;\ {-2{,}467})$ : il faut augmenter les deux paramètres, $a$ environ deux fois et demie plus que $b$.
+# Le gradient indique la direction de la plus forte **montée** : une randonneuse qui veut descendre part donc dans le sens opposé. Au départ (le petit carré : $a = 0{,}2$ et $b = 0{,}5$), il vaut $(-6{,}133\,;\ {-2{,}467})$ : il faut augmenter les deux paramètres, $a$ environ deux fois et demie plus que $b$.
 #
 # Les flèches ci-dessous sont opposées au gradient. Elles coupent les courbes de niveau à angle droit, et la plupart ne visent pas l’étoile : la randonneuse ne connaît que le sol sous ses pieds.
 
@@ -282,7 +290,8 @@ if ready("derivative_b"):
     for at_a, at_b in [(0.2, 0.5), (6 / 7, 0.5), (1.1, -1 / 15)]:
         tilt_a = derivative_a(x, y, at_a, at_b)
         tilt_b = derivative_b(x, y, at_a, at_b)
-        print(f"a = {at_a:.3f}   b = {at_b:6.3f}   dJ/da = {tilt_a:z6.3f}   dJ/db = {tilt_b:z6.3f}")
+        print(f"a = {at_a:.3f}   b = {at_b:6.3f}", end="   ")
+        print(f"dJ/da = {tilt_a:z6.3f}   dJ/db = {tilt_b:z6.3f}")
 
 # %% id="progress"
 progress()

@@ -22,13 +22,20 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
     from course_lib import cost, derivative_a, derivative_b, predict
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -102,7 +109,7 @@ pictures.walk(x, y, epochs=1)
 #
 # ### Exercise: `step`
 #
-# Write one step, in place of `raise NotImplementedError()`. You may call `derivative_a` and `derivative_b`, and use any library. To return two values, put a comma between them.
+# Write one step, in place of `raise NotImplementedError()`. You may call `derivative_a(x, y, a, b)` and `derivative_b(x, y, a, b)`, and use any library. To return two values, put a comma between them: `return first, second`.
 # [fr]
 # En un seul pas, le coût est passé de 2,117 à 0,366.
 #
@@ -110,7 +117,7 @@ pictures.walk(x, y, epochs=1)
 #
 # ### Exercice : `step`
 #
-# Programmez un pas, à la place de `raise NotImplementedError()`. Vous pouvez appeler `derivative_a` et `derivative_b`, et utiliser la bibliothèque de votre choix. Pour renvoyer deux valeurs, séparez-les par une virgule.
+# Programmez un pas, à la place de `raise NotImplementedError()`. Vous pouvez appeler `derivative_a(x, y, a, b)` et `derivative_b(x, y, a, b)`, et utiliser la bibliothèque de votre choix. Pour renvoyer deux valeurs, séparez-les par une virgule : `return premier, second`.
 
 # %% id="step" role="answer"
 def step(x, y, a, b, learning_rate):
@@ -122,11 +129,13 @@ def step(x, y, a, b, learning_rate):
     Example: on our three points, from (0.2, 0.5) at rate 0.06, the result is (0.568, 0.648).
     """
     # [fr]
-    """Descend d’un pas depuis (a, b). Renvoie deux nombres : le nouveau a, puis le nouveau b.
+    """Descend d’un pas depuis (a, b).
+    Renvoie deux nombres : le nouveau a, puis le nouveau b.
 
     Les deux dérivées sont calculées au point (a, b) reçu.
     x et y sont des tableaux de flottants de taille quelconque : ne les modifiez pas.
-    Exemple : sur nos trois points, depuis (0.2, 0.5) et au taux 0.06, on obtient (0.568, 0.648).
+    Exemple : sur nos trois points, depuis (0.2, 0.5) et au taux 0.06,
+    on obtient (0.568, 0.648).
     N’arrondissez pas.
     """
     # [all]
@@ -149,7 +158,7 @@ hidden_test("step")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("step")
+#hint("step")
 
 # %% [markdown] id="again"
 # [en]
@@ -184,7 +193,7 @@ pictures.walk(x, y, epochs=5)
 # | 2 | 0.694400 | 0.689920 | 0.168212 |
 # | 3 | 0.739955 | 0.696474 | 0.143830 |
 #
-# In Python a table is a pandas **DataFrame**. The easy way to make one is to collect its rows in a list, and to build the table once, after the loop. Here is the pattern on another subject, savings that earn 10% a year:
+# In Python a table is a pandas **DataFrame**. The easy way to make one is to collect its rows in a list, and to build the table once, after the loop. Here is the pattern on another subject, savings that earn 10% a year. `for year in range(3)` repeats the indented lines three times, and `append` adds one row, written `{"column": value, ...}`.
 # [fr]
 # ## Tenir un carnet de route
 #
@@ -196,7 +205,7 @@ pictures.walk(x, y, epochs=5)
 # | 2 | 0,694400 | 0,689920 | 0,168212 |
 # | 3 | 0,739955 | 0,696474 | 0,143830 |
 #
-# En Python, un tel tableau est un **DataFrame** de pandas. Le plus simple est d’accumuler ses lignes dans une liste, puis de le construire en une fois, après la boucle. Voici ce schéma sur un autre sujet, une épargne placée à 10 % par an :
+# En Python, un tel tableau est un **DataFrame** de pandas. Le plus simple est d’accumuler ses lignes dans une liste, puis de le construire en une fois, après la boucle. Voici ce schéma sur un autre sujet, une épargne placée à 10 % par an. `for year in range(3)` répète trois fois les lignes décalées, et `append` ajoute une ligne, écrite `{"colonne": valeur, ...}`.
 
 # %% id="table_example"
 savings = 100.0
@@ -211,24 +220,43 @@ for year in range(3):
 
 pd.DataFrame(history)
 
+# %% [markdown] id="two_results"
+# [en]
+# One more tool. A function that returns two values does not change your variables by itself. To keep its results, put two names on the left of `=`:
+# [fr]
+# Un dernier outil. Une fonction qui renvoie deux valeurs ne modifie pas vos variables d’elle-même. Pour garder ses résultats, écrivez deux noms à gauche du signe `=` :
+
+# %% id="two_results_example"
+def grow(age, size):
+    return age + 1, size + 5
+
+
+age, size = 10, 140
+grow(age, size)
+print(age, size)
+
+age, size = grow(age, size)
+print(age, size)
+
 # %% [markdown] id="gradient_descent_task"
 # [en]
 # ### Exercise: `gradient_descent`
 #
-# Start from the `a` and `b` that you are given, and take exactly `epochs` steps, each from where the last one ended. You may call your `step`, and `cost`.
+# Start from the `a` and `b` that you are given, and take exactly `epochs` steps, each from where the last one ended. You may call your `step`, and `cost(x, y, a, b)`. In the `def` line, `epochs=5` gives a default value, used when a call leaves that argument out.
 #
-# The trace needs the columns `a`, `b` and `mse`. Their order, the index and any further columns are up to you. Your function will be tried with other data, rates, starts and numbers of epochs, and twice in a row: each call starts a new trace. The descent and its trace earn separate points.
+# The trace needs the columns `a`, `b` and `mse`. Their order, the row labels (the *index*) and any further columns are up to you. Your function will be tried with other data, rates, starts and numbers of epochs, and twice in a row: each call starts a new trace. The descent and its trace earn separate points.
 # [fr]
 # ### Exercice : `gradient_descent`
 #
-# Partez des valeurs `a` et `b` reçues et faites exactement `epochs` pas, chacun depuis l’arrivée du précédent. Vous pouvez appeler votre fonction `step`, ainsi que `cost`.
+# Partez des valeurs `a` et `b` reçues et faites exactement `epochs` pas, chacun depuis l’arrivée du précédent. Vous pouvez appeler votre fonction `step`, ainsi que `cost(x, y, a, b)`. Dans la ligne `def`, `epochs=5` donne une valeur par défaut, qui sert quand l’appel ne précise pas cet argument.
 #
-# La trace doit avoir les colonnes `a`, `b` et `mse`. Leur ordre, l’index et d’éventuelles autres colonnes sont libres. Votre fonction sera essayée avec d’autres données, taux, points de départ et nombres d’époques, et deux fois de suite : chaque appel commence une nouvelle trace. La descente et sa trace sont notées séparément.
+# La trace doit avoir les colonnes `a`, `b` et `mse`. Leur ordre, la numérotation des lignes (l’*index*) et d’éventuelles autres colonnes sont libres. Votre fonction sera essayée avec d’autres données, taux, points de départ et nombres d’époques, et deux fois de suite : chaque appel commence une nouvelle trace. La descente et sa trace sont notées séparément.
 
 # %% id="gradient_descent" role="answer"
 def gradient_descent(x, y, learning_rate=0.06, epochs=5, a=0.2, b=0.5):
     # [en]
-    """Take `epochs` steps from (a, b). Return three things: the final a, the final b, the trace.
+    """Take `epochs` steps from (a, b).
+    Return three things: the final a, the final b, the trace.
 
     The trace is a DataFrame with columns "a", "b" and "mse", and one row per epoch,
     taken after that epoch's step.
@@ -236,12 +264,14 @@ def gradient_descent(x, y, learning_rate=0.06, epochs=5, a=0.2, b=0.5):
     Example: on our three points, the first row is a = 0.568, b = 0.648, mse = 0.366272.
     """
     # [fr]
-    """Fait `epochs` pas depuis (a, b). Renvoie trois choses : le a final, le b final, la trace.
+    """Fait `epochs` pas depuis (a, b).
+    Renvoie trois choses : le a final, le b final, la trace.
 
     La trace est un DataFrame de colonnes "a", "b" et "mse", avec une ligne par époque,
     relevée après le pas de cette époque.
     x et y sont des tableaux de flottants de taille quelconque : ne les modifiez pas.
-    Exemple : sur nos trois points, la première ligne est a = 0.568, b = 0.648, mse = 0.366272.
+    Exemple : sur nos trois points, la première ligne est a = 0.568, b = 0.648,
+    mse = 0.366272.
     N’arrondissez pas.
     """
     # [all]
@@ -263,8 +293,10 @@ hidden_test("gradient_descent", "update")
 # %% id="gradient_descent_trace" role="test" points=2
 # [en]
 # This cell grades the trace: one row per epoch, with a, b and mse after the step.
+# Nothing to write here: the check above tests this too.
 # [fr]
 # Cette cellule note la trace : une ligne par époque, avec a, b et mse après le pas.
+# Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
@@ -277,7 +309,7 @@ hidden_test("gradient_descent", "trace")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("gradient_descent")
+#hint("gradient_descent")
 
 # %% [markdown] id="run"
 # [en]

@@ -22,14 +22,21 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
     from course_lib import cost, derivative_a, derivative_b, gradient_descent
     from course_lib import predict, step
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -80,7 +87,9 @@ pictures.four_panels(x, y, trace_10)
 # - `plot` joins points with straight segments;
 # - `set_title` writes a title.
 #
-# Here they are on a week of weather. Change something and run it again.
+# `figsize` is the width and height in inches, and `layout="constrained"` keeps the panels from overlapping. With several rows, as in `plt.subplots(2, 2)`, a panel takes two numbers, its row and its column: `[0, 1]`.
+#
+# Here are these tools on a week of weather. Change something and run it again.
 # [fr]
 # ## Les outils
 #
@@ -90,13 +99,15 @@ pictures.four_panels(x, y, trace_10)
 # - `plot` relie des points par des segments ;
 # - `set_title` écrit un titre.
 #
-# Les voici à l’œuvre sur une semaine de météo. Modifiez un détail, puis relancez la cellule.
+# `figsize` donne la largeur et la hauteur en pouces, et `layout="constrained"` empêche les graphiques de se chevaucher. Avec plusieurs lignes, comme dans `plt.subplots(2, 2)`, un graphique se désigne par sa ligne et sa colonne : `[0, 1]`.
+#
+# Voici ces outils à l’œuvre sur une semaine de météo. Modifiez un détail, puis relancez la cellule.
 
 # %% id="tools_example"
 days = [1, 2, 3, 4, 5]
 degrees = [12, 15, 14, 18, 21]
 
-weather, pair = plt.subplots(1, 2, figsize=(8, 2.5))
+weather, pair = plt.subplots(1, 2, figsize=(8, 2.5), layout="constrained")
 pair[0].scatter(days, degrees)
 pair[1].plot(days, degrees)
 # [en]
@@ -121,7 +132,7 @@ plt.show()
 # | left | 1 | $0.793 \times 1 + 0.631 \approx 1.42$ |
 # | right | 3 | $0.793 \times 3 + 0.631 \approx 3.01$ |
 #
-# Other data may come in any order, so the smallest value is not always the first:
+# So `plot([1, 3], [1.42, 3.01])` draws this line: first the two $x$, then the two heights. Other data may come in any order, so the smallest value is not always the first:
 # [fr]
 # ## Tracer une droite
 #
@@ -134,7 +145,7 @@ plt.show()
 # | gauche | 1 | $0{,}793 \times 1 + 0{,}631 \approx 1{,}42$ |
 # | droite | 3 | $0{,}793 \times 3 + 0{,}631 \approx 3{,}01$ |
 #
-# D’autres données peuvent arriver dans le désordre : la plus petite valeur n’est pas toujours la première.
+# Ainsi, `plot([1, 3], [1.42, 3.01])` trace cette droite : d’abord les deux abscisses, puis les deux ordonnées. D’autres données peuvent arriver dans le désordre : la plus petite valeur n’est pas toujours la première.
 
 # %% id="extremes"
 shuffled = np.array([4.0, -2.0, 7.0, 1.0])
@@ -184,7 +195,8 @@ def display_result(x, y, a, b, trace):
     1. Les points (x, y) et la droite (a, b), du plus petit x au plus grand.
     2, 3, 4. Les colonnes "a", "b" et "mse" de la trace selon l’époque, une par graphique.
 
-    x et y sont des tableaux de flottants, de taille et d’ordre quelconques. Ne les modifiez pas.
+    x et y sont des tableaux de flottants, de taille et d’ordre quelconques.
+    Ne les modifiez pas.
     """
     # [all]
     ### BEGIN SOLUTION
@@ -216,8 +228,10 @@ hidden_test("display_result", "fit")
 # %% id="display_result_curves" role="test" points=2
 # [en]
 # This cell grades the three curves: a, b and mse by epoch.
+# Nothing to write here: the check above tests this too.
 # [fr]
 # Cette cellule note les trois courbes : a, b et mse selon l’époque.
+# Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
@@ -227,8 +241,10 @@ hidden_test("display_result", "curves")
 # %% id="display_result_titles" role="test" points=1
 # [en]
 # This cell grades the titles: one on each of the four panels.
+# Nothing to write here: the check above tests this too.
 # [fr]
 # Cette cellule note les titres : un pour chacun des quatre graphiques.
+# Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
@@ -241,7 +257,7 @@ hidden_test("display_result", "titles")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("display_result")
+#hint("display_result")
 
 # %% [markdown] id="finished"
 # [en]

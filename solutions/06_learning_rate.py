@@ -22,15 +22,22 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, three_points
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, three_points
     from course_lib import explain_learning_rate
     from course_lib import cost, derivative_a, derivative_b, gradient_descent
     from course_lib import predict, step
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -163,14 +170,18 @@ pictures.descent(x, y, learning_rate=0.181, epochs=500, a=0.8, b=0.6)
 # - one of its costs is not finite (`inf` or `nan`);
 # - its last cost is above its first.
 #
-# We need both, because any "greater than" with `nan` is false. Here are the tools, on a made-up column:
+# We need both, because any "greater than" with `nan` is false.
+#
+# Here are the tools, on a made-up column. `.iloc[0]` is its first value and `.iloc[-1]` its last. `np.isfinite` gives one answer per value, and `all` turns them into a single one. `not` reverses an answer, and `or` is true when either side is.
 # [fr]
 # Nous dirons donc qu’une descente **a divergé** si l’une au moins de ces conditions est remplie :
 #
 # - l’un de ses coûts n’est pas fini (`inf` ou `nan`) ;
 # - son dernier coût est strictement supérieur au premier.
 #
-# Les deux sont nécessaires, car une inégalité avec `nan` est toujours fausse. Voici les outils, sur une colonne inventée :
+# Les deux sont nécessaires, car une inégalité avec `nan` est toujours fausse.
+#
+# Voici les outils, sur une colonne inventée. `.iloc[0]` est sa première valeur et `.iloc[-1]` la dernière. `np.isfinite` donne une réponse par valeur, et `all` (« toutes ») les réunit en une seule. `not` inverse une réponse, et `or` est vrai dès que l’un de ses deux côtés l’est.
 
 # %% id="tools_example"
 made_up = pd.Series([3.0, 50.0, np.inf, np.nan])
@@ -179,30 +190,34 @@ print("made_up.iloc[-1]     ", made_up.iloc[-1])
 print("np.nan > 3           ", np.nan > 3)
 print("np.isfinite(made_up) ", np.isfinite(made_up).tolist())
 print("all([True, False])   ", all([True, False]))
+print("not True             ", not True)
+print("3 > 5 or 3 > 1       ", 3 > 5 or 3 > 1)
 
 # %% [markdown] id="has_diverged_task"
 # [en]
 # ### Exercise: `has_diverged`
 #
-# Write this test in place of `raise NotImplementedError()`, with any library. `.iloc` picks rows by position, so it works whatever the trace's index is. Only clear-cut traces are graded.
+# Write this test in place of `raise NotImplementedError()`, with any library. The column of costs is `trace["mse"]`. Its rows may be numbered from 0 or from 1: `.iloc` works either way. No borderline case is graded.
 # [fr]
 # ### Exercice : `has_diverged`
 #
-# Programmez ce test à la place de `raise NotImplementedError()`, avec la bibliothèque de votre choix. `.iloc` désigne les lignes par leur position, quel que soit l’index de la trace. La notation ne porte que sur des traces sans ambiguïté.
+# Programmez ce test à la place de `raise NotImplementedError()`, avec la bibliothèque de votre choix. La colonne des coûts est `trace["mse"]`. Ses lignes peuvent être numérotées à partir de 0 ou de 1 : `.iloc` convient dans les deux cas. La notation ne porte que sur des traces sans ambiguïté.
 
 # %% id="has_diverged" role="answer"
 def has_diverged(trace):
     # [en]
-    """Return True if a cost is not finite, or if the last cost is above the first. Else False.
+    """Return True if a cost is not finite or the last is above the first, else False.
 
     trace is a DataFrame with one row per epoch. The costs are in its column "mse".
     Examples: costs of 5, 2, 1 give False. Costs of 5, 2, 9 give True, and so do 5, inf, nan.
     """
     # [fr]
-    """Renvoie True si un coût n’est pas fini ou si le dernier dépasse le premier, sinon False.
+    """Renvoie True si un coût n’est pas fini ou si le dernier dépasse le premier,
+    sinon False.
 
     trace est un DataFrame, avec une ligne par époque. Les coûts sont dans sa colonne "mse".
-    Exemples : les coûts 5, 2, 1 donnent False ; 5, 2, 9 donnent True, tout comme 5, inf, nan.
+    Exemples : les coûts 5, 2, 1 donnent False ;
+    5, 2, 9 donnent True, tout comme 5, inf, nan.
     """
     # [all]
     ### BEGIN SOLUTION
@@ -223,7 +238,7 @@ hidden_test("has_diverged")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("has_diverged")
+#hint("has_diverged")
 
 # %% [markdown] id="search"
 # [en]
@@ -238,10 +253,12 @@ hidden_test("has_diverged")
 # %% id="other_units"
 # [en]
 for unit, per_minute in [("hours", 1 / 60), ("minutes", 1), ("seconds", 60)]:
-    print(f"x in {unit:<8} limit = {explain_learning_rate(per_minute * x, y, 0.06).limit:.6f}")
+    verdict = explain_learning_rate(per_minute * x, y, 0.06)
+    print(f"x in {unit:<8} limit = {verdict.limit:.6f}")
 # [fr]
 for unit, per_minute in [("heures", 1 / 60), ("minutes", 1), ("secondes", 60)]:
-    print(f"x en {unit:<9} limite = {explain_learning_rate(per_minute * x, y, 0.06).limit:.6f}")
+    verdict = explain_learning_rate(per_minute * x, y, 0.06)
+    print(f"x en {unit:<9} limite = {verdict.limit:.6f}")
 
 # %% [markdown] id="find_learning_rate_task"
 # [en]
@@ -254,11 +271,19 @@ for unit, per_minute in [("heures", 1 / 60), ("minutes", 1), ("secondes", 60)]:
 #
 # On our three points, 1, 0.5 and 0.25 diverge, and 0.125 does not. One more halving gives 0.0625.
 #
+# We cannot know beforehand how many trials it will take. A `while` loop repeats its indented lines for as long as its condition is true:
+#
+# ```python
+# savings = 100
+# while savings < 200:
+#     savings = savings * 1.1
+# ```
+#
 # ### Exercise: `find_learning_rate`
 #
 # Any rate **between a twentieth of the limit and the limit** passes, so another sound method is welcome too. Reading the limit from `explain_learning_rate` earns nothing: the search is the exercise.
 #
-# You may call `gradient_descent`, which returns `a, b, trace`, and your `has_diverged`. If a `while` loop never ends, stop it with the ■ button.
+# A trial run is `a, b, trace = gradient_descent(x, y, rate, 100)`. Give its `trace` alone to your `has_diverged`. If a `while` loop never ends, stop it with the ■ button.
 # [fr]
 # Mais on peut le chercher :
 #
@@ -269,24 +294,35 @@ for unit, per_minute in [("heures", 1 / 60), ("minutes", 1), ("secondes", 60)]:
 #
 # Sur nos trois points, 1 ; 0,5 et 0,25 divergent, mais pas 0,125. Une dernière division donne 0,0625.
 #
+# On ne sait pas d’avance combien d’essais il faudra. Une boucle `while` (« tant que ») répète ses lignes décalées aussi longtemps que sa condition est vraie :
+#
+# ```python
+# savings = 100
+# while savings < 200:
+#     savings = savings * 1.1
+# ```
+#
 # ### Exercice : `find_learning_rate`
 #
 # Tout taux compris **entre le vingtième de la limite et la limite** est accepté : une autre méthode fiable convient donc aussi. Lire la limite dans `explain_learning_rate` ne rapporte aucun point, car l’exercice consiste à la chercher.
 #
-# Vous pouvez appeler `gradient_descent`, qui renvoie `a, b, trace`, et votre fonction `has_diverged`. Si une boucle `while` ne s’arrête pas, interrompez-la avec le bouton ■.
+# Un essai s’écrit `a, b, trace = gradient_descent(x, y, rate, 100)`. Ne donnez que sa `trace` à votre fonction `has_diverged`. Si une boucle `while` ne s’arrête pas, interrompez-la avec le bouton ■.
 
 # %% id="find_learning_rate" role="answer"
 def find_learning_rate(x, y):
     # [en]
-    """Return one number: a rate below this data's limit, and above a twentieth of that limit.
+    """Return one number: a rate below this data's limit,
+    and above a twentieth of that limit.
 
     x and y are float arrays of any length and any scale. Leave them unchanged.
     Example: on our three points, any rate from 0.01 to 0.18 will do.
     """
     # [fr]
-    """Renvoie un nombre : un taux inférieur à la limite des données, et supérieur à son vingtième.
+    """Renvoie un nombre : un taux inférieur à la limite des données,
+    et supérieur à son vingtième.
 
-    x et y sont des tableaux de flottants, de taille et d’échelle quelconques. Ne les modifiez pas.
+    x et y sont des tableaux de flottants, de taille et d’échelle quelconques.
+    Ne les modifiez pas.
     Exemple : sur nos trois points, tout taux de 0.01 à 0.18 convient.
     """
     # [all]
@@ -310,7 +346,7 @@ hidden_test("find_learning_rate")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("find_learning_rate")
+#hint("find_learning_rate")
 
 # %% [markdown] id="found"
 # [en]

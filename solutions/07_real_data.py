@@ -26,15 +26,22 @@ import numpy as np
 import pandas as pd
 
 try:
-    from course_lib import check, hint, pictures, playground, progress, ready, start, penguins
+    from course_lib import check, hint, pictures, playground, progress, ready
+    from course_lib import start, penguins
     from course_lib import explain_learning_rate
     from course_lib import cost, derivative_a, derivative_b, gradient_descent
     from course_lib import has_diverged, predict, step
 except ModuleNotFoundError:
     # [en]
-    print("course_lib is missing: keep this notebook beside its course_lib folder, or ask for the handout version.")
+    print(
+        "course_lib is missing: keep this notebook beside its course_lib folder, "
+        "or ask for the handout version."
+    )
     # [fr]
-    print("course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, ou demandez la version autonome (handout).")
+    print(
+        "course_lib est introuvable : gardez ce notebook à côté de son dossier course_lib, "
+        "ou demandez la version autonome (handout)."
+    )
     # [all]
 else:
     # [en]
@@ -55,22 +62,23 @@ pictures.penguins(x, y)
 # [en]
 # ## The usual rate explodes
 #
-# Longer flippers go with heavier birds, and a line looks reasonable. Let us run five epochs at our usual rate, 0.06. Expect a card about it: this run is meant to go wrong.
+# Longer flippers go with heavier birds, and a line looks reasonable. Let us run five epochs at our usual rate, 0.06. Expect a warning: this run is meant to go wrong.
 # [fr]
 # ## Le taux habituel explose
 #
 # Plus l’aileron est long, plus l’oiseau est lourd, et une droite semble convenir. Lançons cinq époques à notre taux habituel, 0,06. Attendez-vous à un encadré d’explication : cette descente est faite pour mal tourner.
 
 # %% id="explode_run"
-gradient_descent(x, y, learning_rate=0.06, epochs=5)[2]
+a_5, b_5, trace_5 = gradient_descent(x, y, learning_rate=0.06, epochs=5)
+trace_5
 
 # %% [markdown] id="crawl"
 # [en]
-# `e+44` means "times $10^{44}$". The code has not changed, but the data has: $x$ is now around 200 instead of 2. The derivative in $a$ multiplies each error by $x$, and a change in $a$ is multiplied by $x$ again in the prediction. So the valley is far tighter, and the limit falls from 0.18 to **0.0000247**.
+# `e+44` means "times $10^{44}$", and `e-05` "times $10^{-5}$". The code has not changed, but the data has: $x$ is now around 200 instead of 2. The derivative in $a$ multiplies each error by $x$, and a change in $a$ is multiplied by $x$ again in the prediction. So the valley is far tighter, and the limit falls from 0.18 to **0.0000247**.
 #
 # Very well, let us stay under the limit, at 0.00001, for a thousand epochs.
 # [fr]
-# `e+44` se lit « fois $10^{44}$ ». Le code n’a pas changé, mais les données, si : $x$ vaut maintenant environ 200, et non plus 2. La dérivée en $a$ multiplie chaque erreur par $x$, et toute variation de $a$ est à nouveau multipliée par $x$ dans la prédiction. La vallée est donc bien plus resserrée, et le taux limite tombe de 0,18 à **0,0000247**.
+# `e+44` se lit « fois $10^{44}$ », et `e-05` « fois $10^{-5}$ ». Le code n’a pas changé, mais les données, si : $x$ vaut maintenant environ 200, et non plus 2. La dérivée en $a$ multiplie chaque erreur par $x$, et toute variation de $a$ est à nouveau multipliée par $x$ dans la prédiction. La vallée est donc bien plus resserrée, et le taux limite tombe de 0,18 à **0,0000247**.
 #
 # Soit : restons sous la limite, à 0,00001, pendant mille époques.
 
@@ -165,7 +173,8 @@ def standardize(x):
     # [fr]
     """Renvoie trois choses : le tableau z, la moyenne de x et l’écart type de x.
 
-    x est un tableau de flottants de taille quelconque, dont les valeurs ne sont pas toutes égales.
+    x est un tableau de flottants de taille quelconque,
+    dont les valeurs ne sont pas toutes égales.
     Ne modifiez pas x (z est un nouveau tableau), et n’arrondissez pas.
     Exemple : x = [1, 2, 3] donne z = [-1.2247..., 0, 1.2247...], puis 2, puis 0.8164...
     """
@@ -188,7 +197,7 @@ hidden_test("standardize")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("standardize")
+#hint("standardize")
 
 # %% [markdown] id="descend"
 # [en]
@@ -270,10 +279,12 @@ def to_original_units(a, b, mean, std):
     Example: a = 500, b = 4000, mean = 200 and std = 10 give (50, -6000).
     """
     # [fr]
-    """Renvoie deux nombres : la pente, puis l’ordonnée à l’origine de la même droite pour x brut.
+    """Renvoie deux nombres : la pente, puis l’ordonnée à l’origine
+    de la même droite pour x brut.
 
     (a, b) est une droite ajustée sur z. mean et std ont servi à passer de x à z.
-    Exemple : a = 500, b = 4000, mean = 200 et std = 10 donnent (50, -6000). N’arrondissez pas.
+    Exemple : a = 500, b = 4000, mean = 200 et std = 10 donnent (50, -6000).
+    N’arrondissez pas.
     """
     # [all]
     ### BEGIN SOLUTION
@@ -293,7 +304,7 @@ hidden_test("to_original_units")
 # [fr]
 # Besoin d’aide ? Retirez le # de la ligne suivante. Chaque exécution donne un indice de plus.
 # [all]
-# hint("to_original_units")
+#hint("to_original_units")
 
 # %% [markdown] id="weigh"
 # [en]
