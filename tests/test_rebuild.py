@@ -382,6 +382,20 @@ def test_text_far_below_a_blank_written_answer_asks_for_a_look():
     assert [note.look for note in rebuilt.notes] == [True]
 
 
+def test_a_moved_written_answer_in_an_unlabelled_translation_is_shown():
+    book = add(in_french(), "setup", WHY, "markdown")
+    del book["cells"][at(book, "question") :]
+    rebuilt = repaired(unlabelled(book))
+    assert WHY in source_of(rebuilt, "why")
+    assert any(note.look for note in rebuilt.notes)
+
+
+def test_an_earlier_release_without_the_question_has_no_written_answer():
+    book = in_french(next="## La suite\n\nLa pente.")
+    del book["cells"][at(book, "question") : at(book, "next")]
+    assert source_of(repaired(book), "why") == "YOUR ANSWER HERE"
+
+
 def test_an_earlier_release_whose_ids_have_shifted():
     book = add(in_french(predict=PREDICT, cost=COST), "eye", "Un ancien paragraphe.", "markdown")
     for old, new in zip(book["cells"], STAGE.cells, strict=False):

@@ -1,9 +1,10 @@
 """Rebuild one of the kit's stages, where an answer counts wherever the student put it."""
 
 import re
+from dataclasses import replace
 
 from autograder.rebuild import answers, matching, seams
-from autograder.rebuild.draft import Draft, Repair
+from autograder.rebuild.draft import Repair
 from autograder.rebuild.order import arrange
 from autograder.rebuild.pieces import Piece, Rebuilt
 from autograder.rebuild.statements import MAGIC, statements
@@ -12,6 +13,7 @@ from autograder.rebuild.written import find_written
 # Of more attempts at one exercise, only the last ones are offered to the judge.
 MAX_ATTEMPTS = 20
 _BOOTSTRAP = re.compile(r"# ?@title descent-kit")  # Colab adds the space
+_BOOTSTRAP_END = re.compile(r'\n_unpack\("[^"\n]*"\)')
 _DRIVE = re.compile(r"^[ \t]*(?:from|import) google\.colab", re.MULTILINE)
 
 
@@ -45,9 +47,11 @@ def rebuild_stage(repair: Repair) -> Rebuilt:
 def _remove_handout_cells(repair: Repair) -> None:
     drafts = []
     for draft in repair.drafts:
-        if draft.id == "bootstrap" or _BOOTSTRAP.match(draft.source.lstrip()):
-            if rest := _merged_into_bootstrap(repair, draft.source):
-                drafts.append(Draft(draft.kind, rest))
+        marker = _BOOTSTRAP.search(draft.source)
+        if marker or draft.id == "bootstrap":
+            start = marker.start() if marker else 0
+            rest = draft.source[:start] + _merged_into_bootstrap(repair, draft.source[start:])
+            drafts.append(replace(draft, source=rest))
         else:
             drafts.append(draft)
     repair.drafts = drafts
@@ -61,12 +65,11 @@ def _remove_handout_cells(repair: Repair) -> None:
 
 
 def _merged_into_bootstrap(repair: Repair, source: str) -> str:
-    """What follows it in the same cell, from the lesson's opening or the first answer on."""
-    outline = repair.outline
-    openings = [cell.released.strip() for cell in outline.cells[: outline.set_up + 1]]
-    openings += [f"def {name}(" for name in outline.answer_of]
-    found = [at for text in openings if text and (at := f"\n{source}".find(f"\n{text}")) >= 0]
-    return source[min(found) :] if found else ""
+    """What follows it in the same cell: after the call that ends it, or from an answer on."""
+    if end := _BOOTSTRAP_END.search(source):
+        return source[end.end() :].strip("\n")
+    found = [source.find(f"def {name}(") for name in repair.outline.answer_of]
+    return source[min((at for at in found if at >= 0), default=len(source)) :]
 
 
 def _note_order(repair: Repair) -> None:

@@ -79,14 +79,20 @@ def _beside(repair: Repair, index: int, cells: list[Draft]) -> list[Draft]:
 def _in_its_place(repair: Repair, index: int) -> list[Draft]:
     """With no trace of the cell: any text of the student's, or only the text where it was."""
     prose = [draft for draft in repair.loose() if _is_unclaimed_prose(repair, draft)]
+    if repair.foreign:  # its lesson is among them, mostly under headings
+        prose = [d for d in prose if d.kind != "code" and not d.source.startswith("#")]
     place = {draft: at for at, draft in enumerate(repair.drafts)}
     before = [home for home in repair.homes if home < index and repair.homes[home] in place]
     after = [home for home in repair.homes if home > index and repair.homes[home] in place]
     start = place[repair.homes[max(before)]] if before else -1
     stop = place[repair.homes[min(after)]] if after else len(place)
     between = [draft for draft in prose if start < place[draft] < stop]
-    shared = between and len(repair.outline.written) > 1
-    found = between if repair.foreign or shared else prose
+    if repair.foreign:
+        # With its grade ids intact, it may be a release that had no such question.
+        narrow = bool(between) or any(draft.grade_id for draft in repair.drafts)
+    else:
+        narrow = bool(between) and len(repair.outline.written) > 1
+    found = between if narrow else prose
     if found and (repair.foreign or found != between):
         name = repair.outline.name(index)
         repair.note(f"The {name} was not found; check that the text shown answers it.", look=True)
