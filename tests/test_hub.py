@@ -39,6 +39,8 @@ def log_in(hub, browser):  # noqa: F811
     def log_in(name, password):
         page = browser.new_page(viewport={"width": 1400, "height": 1000})
         page.set_default_timeout(PATIENCE)
+        # The pages must work without the internet.
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
         page.goto(hub.url)
         page.get_by_label("Username").fill(name)
         page.get_by_label("Password").fill(password)
@@ -126,7 +128,7 @@ def term(hub, log_in, photograph):
     notebook.run("setup")
     notebook.run("has_diverged", WRONG)
     card = notebook.run("has_diverged_check").locator(".jp-OutputArea")
-    expect(card).to_contain_text("Nothing is returned")
+    expect(card).to_contain_text("Your function gives back None")
     card.scroll_into_view_if_needed()
     photograph(student, "3-diagnosis")
     dialog = validate(student)
@@ -161,6 +163,8 @@ def term(hub, log_in, photograph):
     formgrader.locator("td").get_by_role("link", name=STAGE).click()
     formgrader.get_by_role("link", name="Submission #1").click()
     expect(formgrader.locator("body")).to_contain_text(WRITTEN)
+    # What is typed before the page has its grades is not saved.
+    formgrader.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
     for field, value in (("", "1.5"), ("-comment", COMMENT)):
         box = formgrader.locator(f"#learning_rate_explained{field}")
         with formgrader.expect_response(lambda reply: reply.request.method == "PUT" and reply.ok):
@@ -178,7 +182,7 @@ def term(hub, log_in, photograph):
     feedback = student.frame_locator(".jp-HTMLViewer iframe").locator("body")
     expect(feedback).to_contain_text(COMMENT)
     photograph(student, "8-feedback")
-    return student, feedback.inner_text()
+    return student, feedback.text_content()
 
 
 def test_the_student_reads_their_points_and_the_instructors_comment(term):
