@@ -6,12 +6,9 @@ transaction, so that a run can stop at any moment.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import timedelta
 from typing import Any
 
-import msgspec
 import sqlalchemy as sql
 from nbgrader import api
 
@@ -20,9 +17,7 @@ from autograder.gradebook.postings import Posting, write_postings
 from autograder.gradebook.tables import (
     ASSIGNMENTS,
     CELLS,
-    COMMENTS,
     COPIES,
-    FORMAT,
     GRADES,
     NOTEBOOKS,
     STUDENTS,
@@ -33,9 +28,7 @@ from autograder.gradebook.tables import (
     run_for_each,
     update_rows,
 )
-from autograder.master import Master
 from autograder.results import Student
-from autograder.verdict import Verdict
 
 __all__ = ["Book", "Entry", "Posting"]
 
