@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder.errors import Refusal
+from autograder.printable import one_line
 
 if TYPE_CHECKING:
     from autograder.course import Course
@@ -182,9 +183,7 @@ def _summarise(course: "Course", results: Sequence["StudentResult"]) -> None:
 def _say(*lines: str, err: bool = False) -> None:
     """A line may quote a file's name, which must not steer the terminal."""
     for line in lines:
-        click.echo(
-            "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line), err=err
-        )
+        click.echo(one_line(line), err=err)
 
 
 def main() -> None:

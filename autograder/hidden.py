@@ -9,7 +9,8 @@ from autograder import settings
 from autograder.exercises import FOLDER, exercises_of
 from autograder.exercises.suite import Suite, suite_of
 from course_lib.diagnosis import card
-from course_lib.selfcheck import Notice, call_in_notebook
+from course_lib.notice import Notice
+from course_lib.selfcheck import call_in_notebook
 from course_lib.state import current
 
 

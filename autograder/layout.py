@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+# What nbgrader's exchange puts beside a hand-in, and needs again to return the feedback.
+STAMPS = TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -104,6 +105,12 @@ class Master:
     @property
     def key(self) -> tuple[str, str]:
         return self.assignment, self.notebook
+
+    @cached_property
+    def title(self) -> str:
+        """The heading that the notebook opens with, if it has one."""
+        headings = (re.match(r"# (.+)", c.released) for c in self.cells if c.kind == "markdown")
+        return next((heading[1] for heading in headings if heading), "")
 
     @cached_property
     def exercises(self) -> tuple[str, ...]:

@@ -61,6 +61,7 @@ class NotebookResult:
     notes: Sequence[Note] = ()
     timestamp: datetime | None = None
     late_penalty: float = 0.0
+    title: str = ""
 
     @property
     def points(self) -> float:

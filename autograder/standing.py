@@ -70,7 +70,9 @@ def _notebook(
         (entry.timestamp, entry.late_penalty) if entry and not stale else (None, 0.0)
     )
     submitted = verdict.submitted or any(exercise.marked_by_hand for exercise in exercises)
-    return NotebookResult(*master.key, submitted, exercises, notes, timestamp, penalty)
+    return NotebookResult(
+        *master.key, submitted, exercises, notes, timestamp, penalty, master.title
+    )
 
 
 def _exercise(master: Master, name: str, marking: Marking, entry: Entry | None) -> ExerciseResult:

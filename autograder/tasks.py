@@ -16,10 +16,9 @@ from autograder.disk import write_whole
 from autograder.gradebook import Entry, Posting
 from autograder.handin import HandIn, Submission
 from autograder.job import Graded, Rules, Work
+from autograder.layout import STAMPS
 from autograder.master import Master
 from autograder.results import Student
-
-STAMPS = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def not_submitted(master: Master) -> Verdict:
 
 def unreadable(master: Master, cause: str) -> Verdict:
     exercises = _throughout(master, "needs_review", None, "state.unreadable")
-    return Verdict(exercises, [Note(cause, look=True)])
+    return Verdict(exercises, [Note(f"Could not read {cause.rstrip('.')}.", look=True)])
 
 
 def ungraded(master: Master, cause: str) -> Verdict:

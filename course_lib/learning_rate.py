@@ -14,6 +14,7 @@ from course_lib.borrowing import noted
 from course_lib.bowl import Array, Bowl
 from course_lib.cards import Card, Picture, Tone
 from course_lib.messages import number, say
+from course_lib.notice import Notice
 from course_lib.state import current
 
 Verdict: TypeAlias = Literal["too_slow", "converging", "oscillating", "diverging"]
@@ -28,15 +29,11 @@ _TONES: dict[Verdict, Tone] = {
 }
 
 
-class Unexplainable(ValueError):
+class Unexplainable(Notice, ValueError):
     """Data or a rate about which nothing true can be said."""
 
     def __init__(self, cause: str, **parameters: object) -> None:
         super().__init__(say(f"unexplainable.{cause}", **parameters))
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of a traceback through the kit."""
-        return [str(self)]
 
 
 def limit_of(bowl: Bowl) -> float:

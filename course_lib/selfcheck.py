@@ -21,19 +21,13 @@ from course_lib.checks import BUNDLED, Check, file_name, read_checks
 from course_lib.diagnosis import card
 from course_lib.judge import judge
 from course_lib.messages import LANGUAGES, say
+from course_lib.notice import Notice
 from course_lib.outcome import Outcome, Request
 from course_lib.record import Record
 from course_lib.state import current
 from course_lib.watch import watch
 
 CPU_SECONDS = 10
-
-
-class Notice(Exception):
-    """An error that a notebook shows as its message alone, with no traceback through the kit."""
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).split("\n")
 
 
 @dataclass

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 
-from autograder.intake.files import SECRET, TIMESTAMP, File, read_timestamp
+from autograder.intake.files import File, read_timestamp
 from autograder.intake.recognition import Finding, Recogniser
+from autograder.layout import SECRET, TIMESTAMP
 from autograder.results import Note
 
 _COPY_NUMBER = re.compile(r"(?:\((\d{1,3})\)|[-v](\d{1,2}))\.ipynb")

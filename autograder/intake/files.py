@@ -21,8 +21,6 @@ TOO_LARGE = f"too large: the limit is {MAX_MEGABYTES} MB"
 TOO_DEEP = f"too deep: the limit is {MAX_DEPTH} folders"
 A_LINK = "a symbolic link, which is never followed"
 
-TIMESTAMP = "timestamp.txt"
-SECRET = "submission_secret.txt"
 
 _CLUTTER = (
     *(".ipynb_checkpoints", ".virtual_documents", "__pycache__", "course_lib", ".git", ".venv"),

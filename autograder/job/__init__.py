@@ -67,7 +67,7 @@ def grade_notebook(runner: Runner, rules: Rules, work: Work) -> Graded:
             verdict = mark(master, rebuilt, sitting, rules.harmless_stderr)
             return Graded(verdict, autograded_notebook(master, rebuilt.pieces, sitting, verdict))
         except Unreadable as cause:
-            verdict = unreadable(master, str(cause))
+            verdict = unreadable(master, f"the notebook: {cause}")
         except Exception as fault:  # ours, so it must never look like the student's zero
             verdict = ungraded(master, f"The grader failed: {type(fault).__name__}: {fault}")
     return Graded(verdict, blank_notebook(master, verdict))

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 
+from autograder.printable import one_line
+
 _MAX_ID_BYTES = 120
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
     """One short line that cannot steer a terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:300])
+    return one_line(text[:300])
 
 
 def folded(name: str) -> str:

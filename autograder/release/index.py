@@ -68,8 +68,7 @@ def index_page(
     stages = []
     for master in masters:
         file = f"{folder}/{master.notebook}.ipynb"
-        headings = (re.match(r"# (.+)", c.released) for c in master.cells if c.kind == "markdown")
-        title = next((heading[1] for heading in headings if heading), master.notebook)
+        title = master.title or master.notebook
         stages.append(
             {"title": title, "colab": publication.colab(file), "hub": publication.pull(file)}
         )

@@ -65,7 +65,7 @@ def _macros(language: str) -> Any:
         "say": lambda key, **values: say(f"feedback.{key}", language, **values),
         "aspect_name": lambda name: catalogue(language).get(f"feedback.aspect.{name}", name),
         "points": points,
-        "title_of": partial(notebook_title, language=language),
+        "title_of": notebook_title,
         "diagnosis": partial(_diagnosis, language=language),
         "answer": _answer,
         "standing": _standing,

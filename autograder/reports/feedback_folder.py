@@ -12,12 +12,11 @@ from pathlib import Path
 import msgspec
 
 from autograder.disk import write_whole
-from autograder.layout import Layout
+from autograder.layout import STAMPS, Layout
 from autograder.reports.feedback import page, section
 from autograder.reports.pages import index_page
 from autograder.results import StudentResult
 
-STAMPS = ("timestamp.txt", "submission_secret.txt")
 LARGEST_STAMP = 4096
 # Both are in the first bytes of a page: see the template.
 _OURS = b'<meta name="generator" content="descent-kit">'

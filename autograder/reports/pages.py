@@ -1,6 +1,5 @@
 """What the feedback page, the class report and the tables have in common."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,10 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from autograder.layout import Layout
 from autograder.results import ExerciseResult, NotebookResult
-from course_lib.messages import catalogue
-
-# Control characters, overrides of the writing direction, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @cache
@@ -27,10 +22,6 @@ def templates() -> Environment:
     )
 
 
-def one_line(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
 def index_page(layout: Layout, student: str) -> Path:
     return layout.folder(layout.feedback, student) / "index.html"
 
@@ -39,8 +30,8 @@ def notebook_label(notebook: NotebookResult) -> str:
     return " / ".join(dict.fromkeys([notebook.assignment, notebook.notebook]))
 
 
-def notebook_title(notebook: NotebookResult, language: str) -> str:
-    return catalogue(language).get(f"feedback.stage.{notebook.notebook}", notebook_label(notebook))
+def notebook_title(notebook: NotebookResult) -> str:
+    return notebook.title or notebook_label(notebook)
 
 
 def pending_points(exercises: Sequence[ExerciseResult]) -> float:

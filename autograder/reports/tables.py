@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from autograder.reports.pages import has_no_mark_yet, one_line
+from autograder.printable import one_line
+from autograder.reports.pages import has_no_mark_yet
 from autograder.results import StudentResult
 
 # Also after a semicolon, where a spreadsheet set up for French starts a new cell.

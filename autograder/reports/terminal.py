@@ -7,8 +7,9 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from autograder.printable import one_line
 from autograder.reports.overview import attention, tallies
-from autograder.reports.pages import notebook_label, one_line
+from autograder.reports.pages import notebook_label
 from autograder.results import StudentResult
 
 MOST_LINES = 10
