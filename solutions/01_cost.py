@@ -13,6 +13,8 @@
 # In this stage (about 20 minutes) you fit a line by eye, then measure with a single number how wrong it is.
 #
 # Run the cells in order: click on one and press **Shift + Enter**. The set-up cell just below loads the tools, and puts the readings in `x` and `y`. You do not need to understand it.
+#
+# Run it again each time you come back to a notebook. If Python says `name 'check' is not defined`, that is what is missing.
 # [fr]
 # # Étape 1 : mesurer l’erreur d’une droite
 #
@@ -27,6 +29,8 @@
 # Dans cette étape (20 minutes environ), vous ajusterez une droite à l’œil, puis vous mesurerez son erreur par un seul nombre.
 #
 # Exécutez les cellules dans l’ordre : cliquez sur une cellule, puis appuyez sur **Maj + Entrée**. La cellule de préparation, juste en dessous, charge les outils et range les relevés dans `x` et `y`. Vous n’avez pas besoin de la comprendre.
+#
+# Exécutez-la de nouveau chaque fois que vous rouvrez un notebook. Si Python répond `name 'check' is not defined`, c’est elle qui manque.
 
 # %% id="setup" role="setup"
 import matplotlib.pyplot as plt
