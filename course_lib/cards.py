@@ -64,7 +64,10 @@ class Card:
 
     def text(self) -> str:
         lines = [f"{_TONES[self.tone][0]} {self.title}", *self.paragraphs]
-        lines += [f"  {label}  {value}" for label, value in self.rows]
+        lines += [
+            f"  {label}  {value}".replace("\n", "\n" + " " * (len(label) + 4))
+            for label, value in self.rows
+        ]
         lines += [f"[{picture.description}]" for picture in self.pictures]
         return "\n".join(filter(None, [*lines, self.footer]))
 

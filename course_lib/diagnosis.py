@@ -1,6 +1,7 @@
 """Puts the judge's record into words and pictures, in the reader's language."""
 
 import base64
+import re
 from functools import lru_cache
 
 from course_lib.cards import Card, Picture, Tone
@@ -17,6 +18,15 @@ _TONES: dict[Status, Tone] = {
     "not_submitted": "neutral",
     "needs_review": "warning",
 }
+# What Python's commonest complaints mean. They explain the error, and name no mistake.
+_ERRORS = {
+    "unknown_name": r"^(NameError|UnboundLocalError)",
+    "many_truths": r"truth value of an? \w+ .*is ambiguous",
+    "tuple": r"tuple indices must be integers|'tuple' object has no attribute",
+    "grid": r"'numpy.ndarray' object has no attribute '(plot|scatter|set_title)'",
+    "out_of_range": r"^IndexError.*out of (bounds|range)",
+    "shapes": r"could not be broadcast together",
+}
 
 
 def mistake_title(record: Record, language: str) -> str:
@@ -29,6 +39,10 @@ def card(record: Record, language: str, footer: str = "") -> Card:
     parameters = {"name": record.exercise, **record.parameters}
     parameters["subject"] = say(f"subject.{parameters.get('subject', 'result')}", language)
     paragraphs = [say(key, language, **parameters) for key in record.messages]
+    if record.failure and not record.messages and not record.wording:
+        error = f"{record.failure.kind}: {record.failure.message}"
+        known = (key for key, pattern in _ERRORS.items() if re.search(pattern, error))
+        paragraphs += [say(f"raised.{key}", language) for key in known]
     if record.wording:
         paragraphs.append(record.wording.get(language) or next(iter(record.wording.values())))
     paragraphs = [part for text in paragraphs for part in text.strip().split("\n")]

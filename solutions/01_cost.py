@@ -154,7 +154,7 @@ print(in_seconds(x))
 #
 # - Servez-vous des arguments de la fonction. Elle sera essayée sur d’autres données, de toutes tailles, et pas seulement sur nos trois points.
 # - `x` et `y` sont des tableaux numpy de flottants (des nombres à virgule), à une dimension. Ne les modifiez pas.
-# - N’arrondissez pas : les résultats doivent être exacts au millionième près environ, en valeur relative.
+# - N’arrondissez pas : les résultats doivent avoir environ six chiffres significatifs exacts.
 # - Gardez le nom de la fonction et l’ordre de ses arguments. Pour le reste, vous êtes libre, y compris du choix des bibliothèques.
 
 # %% id="predict" role="answer"
@@ -228,7 +228,7 @@ pictures.errors(x, y)
 # [fr]
 # ## De trois erreurs à un seul nombre
 #
-# Suffirait-il de faire la moyenne des erreurs ? Regardez la droite horizontale de la seconde figure. Elle ne suit pas du tout la tendance, et pourtant ses erreurs se compensent : leur moyenne est nulle, comme si elle était parfaite.
+# Suffirait-il de faire la moyenne des erreurs ? Regardez la droite horizontale du second graphique. Elle ne suit pas du tout la tendance, et pourtant ses erreurs se compensent : leur moyenne est nulle, comme si elle était parfaite.
 #
 # On élève donc d’abord chaque erreur **au carré**, ce qui a deux effets :
 #
@@ -384,6 +384,6 @@ progress()
 #
 # - Une droite a deux **paramètres**, $a$ et $b$.
 # - Son **coût** est l’**erreur quadratique moyenne (MSE)** : plus il est bas, meilleure est la droite.
-# - « Trouver la meilleure droite » a désormais un sens précis : trouver $a$ et $b$ qui rendent le coût minimal.
+# - « Trouver la meilleure droite » a désormais un sens précis : trouver les valeurs de $a$ et de $b$ qui rendent le coût minimal.
 #
 # **La suite : étape 2.** Vous avez déplacé les curseurs en tâtonnant. Une dérivée va indiquer à l’ordinateur dans quel sens modifier $a$, sans aucun essai.

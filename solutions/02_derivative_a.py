@@ -55,7 +55,7 @@ else:
 #
 # This is a parabola in $a$. Take a moment over the two panels below: **each whole line on the left is a single point on the right.**
 # [fr]
-# ## Le coût est une parabole
+# ## La courbe du coût est une parabole
 #
 # Une chose à la fois : fixons $b$ à 0,5 et ne faisons varier que $a$. Les trois erreurs valent alors $0{,}7 - a$, $1{,}3 - 2a$ et $2{,}9 - 3a$. Élevons-les au carré, développons et faisons la moyenne :
 #
@@ -78,7 +78,7 @@ pictures.parabola(x, y, "a")
 #
 # La **dérivée** du coût est la pente de la **tangente** à la parabole, la droite qui l’effleure en un point. Ne la confondez pas avec $a$, qui est la pente de notre droite.
 #
-# Faites glisser $a$ le long de la parabole. Où la dérivée est-elle négative ? Où est-elle positive ? Que vaut-elle tout en bas ?
+# Faites varier $a$ : la tangente glisse le long de la parabole. Où la dérivée est-elle négative ? Où est-elle positive ? Que vaut-elle tout en bas ?
 
 # %% id="tangent_slider"
 playground.tangent(x, y, "a")
@@ -173,7 +173,7 @@ for nudge in [0.1, 0.01, 0.001, 0.0001]:
 #
 # $$\frac{-2\,x\,e\,h + x^2 h^2}{h} = -2\,x\,e + x^2 h$$
 #
-# **4. On fait tendre $h$ vers zéro.** Le dernier terme disparaît, et il reste $-2\,x\,e$. (La dérivée d’un carré donne le même résultat : $2e$ fois la dérivée de $e$, qui vaut $-x$.)
+# **4. On fait tendre $h$ vers zéro.** Le dernier terme disparaît, et il reste $-2\,x\,e$. (La formule de dérivation d’un carré donne le même résultat : $2e$ fois la dérivée de $e$, qui vaut $-x$.)
 #
 # **5. Tous les points.** Le coût est la moyenne des carrés, donc sa dérivée est la moyenne de leurs dérivées :
 #
@@ -336,7 +336,7 @@ progress()
 # [fr]
 # ## À retenir
 #
-# - À $b$ fixé, le coût décrit une parabole en fonction de $a$.
+# - À $b$ fixé, la courbe du coût en fonction de $a$ est une parabole.
 # - La **dérivée** est la pente de sa tangente. Pour descendre, on va dans le sens opposé à son signe.
 # - Au fond, la dérivée est **nulle**.
 #

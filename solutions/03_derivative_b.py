@@ -304,12 +304,12 @@ progress()
 # - The **gradient** is the pair of partial derivatives. It points uphill.
 # - At the best line, both derivatives are **zero**.
 #
-# **Next, stage 4.** You have an altitude and a compass. It is time to walk, and to predict minutes 4 and 5.
+# **Next, stage 4.** You have an altimeter and a compass. It is time to walk, and to predict minutes 4 and 5.
 # [fr]
 # ## À retenir
 #
 # - En fonction de $a$ et de $b$, le coût forme une cuvette, que l’on représente par ses **courbes de niveau**.
-# - Le **gradient** est le couple des dérivées partielles. Il pointe vers la montée.
+# - Le **gradient** est le couple des dérivées partielles. Il indique la direction de la plus forte montée.
 # - Pour la meilleure droite, les deux dérivées sont **nulles**.
 #
 # **La suite : étape 4.** Vous avez un altimètre et une boussole. Il est temps de vous mettre en marche, et de prédire le volume aux minutes 4 et 5.

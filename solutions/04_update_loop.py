@@ -113,7 +113,7 @@ pictures.walk(x, y, epochs=1)
 # [fr]
 # En un seul pas, le coût est passé de 2,117 à 0,366.
 #
-# Attention à un piège : $a$ et $b$ changent **en même temps**. Les deux dérivées se mesurent là où se tient la randonneuse, *avant* qu’elle ne bouge. Si vous modifiez d’abord $a$, puis calculez la dérivée en $b$ avec ce nouveau $a$, vous obtenez une autre méthode et d’autres nombres.
+# Attention à un piège : $a$ et $b$ changent **en même temps**. Les deux dérivées se mesurent là où se tient la randonneuse, *avant* qu’elle ne bouge. Si vous modifiez d’abord $a$, puis calculez la dérivée par rapport à $b$ avec ce nouveau $a$, vous obtenez une autre méthode et d’autres nombres.
 #
 # ### Exercice : `step`
 #
@@ -248,7 +248,7 @@ print(age, size)
 # [fr]
 # ### Exercice : `gradient_descent`
 #
-# Partez des valeurs `a` et `b` reçues et faites exactement `epochs` pas, chacun depuis l’arrivée du précédent. Vous pouvez appeler votre fonction `step`, ainsi que `cost(x, y, a, b)`. Dans la ligne `def`, `epochs=5` donne une valeur par défaut, qui sert quand l’appel ne précise pas cet argument.
+# Partez des valeurs `a` et `b` reçues et faites exactement `epochs` pas, chacun partant du point atteint par le précédent. Vous pouvez appeler votre fonction `step`, ainsi que `cost(x, y, a, b)`. Dans la ligne `def`, `epochs=5` donne une valeur par défaut, qui sert quand l’appel ne précise pas cet argument.
 #
 # La trace doit avoir les colonnes `a`, `b` et `mse`. Leur ordre, la numérotation des lignes (l’*index*) et d’éventuelles autres colonnes sont libres. Votre fonction sera essayée avec d’autres données, taux, points de départ et nombres d’époques, et deux fois de suite : chaque appel commence une nouvelle trace. La descente et sa trace sont notées séparément.
 
@@ -265,7 +265,7 @@ def gradient_descent(x, y, learning_rate=0.06, epochs=5, a=0.2, b=0.5):
     """
     # [fr]
     """Fait `epochs` pas depuis (a, b).
-    Renvoie trois choses : le a final, le b final, la trace.
+    Renvoie, dans l’ordre, le a final, le b final et la trace.
 
     La trace est un DataFrame de colonnes "a", "b" et "mse", avec une ligne par époque,
     relevée après le pas de cette époque.
@@ -295,7 +295,7 @@ hidden_test("gradient_descent", "update")
 # This cell grades the trace: one row per epoch, with a, b and mse after the step.
 # Nothing to write here: the check above tests this too.
 # [fr]
-# Cette cellule note la trace : une ligne par époque, avec a, b et mse après le pas.
+# Cette cellule évalue la trace : une ligne par époque, avec a, b et mse après le pas.
 # Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS

@@ -67,7 +67,7 @@ trace_10
 #
 # | Question | Graphique |
 # | --- | --- |
-# | La droite est-elle bien ajustée ? | les points, et la droite qui les traverse |
+# | La droite est-elle bien ajustée ? | les points et la droite |
 # | La pente s’est-elle stabilisée ? | $a$ en fonction de l’époque |
 # | Et l’ordonnée à l’origine ? | $b$ en fonction de l’époque |
 # | Le coût diminue-t-il ? | `mse` en fonction de l’époque |
@@ -89,11 +89,11 @@ pictures.four_panels(x, y, trace_10)
 #
 # `figsize` is the width and height in inches, and `layout="constrained"` keeps the panels from overlapping. With several rows, as in `plt.subplots(2, 2)`, a panel takes two numbers, its row and its column: `[0, 1]`.
 #
-# Here are these tools on a week of weather. Change something and run it again.
+# Here are these tools on five days of weather. Change something and run it again.
 # [fr]
 # ## Les outils
 #
-# Dans matplotlib, une **figure** contient un ou plusieurs **graphiques**, ou panneaux (*axes* en anglais). `plt.subplots(1, 2)` crée une figure d’une ligne de deux graphiques, numérotés à partir de 0. Sur chacun :
+# Dans matplotlib, une **figure** contient un ou plusieurs **graphiques** (qu’il appelle *axes*). `plt.subplots(1, 2)` crée une figure de deux graphiques côte à côte (1 ligne, 2 colonnes), numérotés à partir de 0. Sur chacun :
 #
 # - `scatter` place des points isolés ;
 # - `plot` relie des points par des segments ;
@@ -101,7 +101,7 @@ pictures.four_panels(x, y, trace_10)
 #
 # `figsize` donne la largeur et la hauteur en pouces, et `layout="constrained"` empêche les graphiques de se chevaucher. Avec plusieurs lignes, comme dans `plt.subplots(2, 2)`, un graphique se désigne par sa ligne et sa colonne : `[0, 1]`.
 #
-# Voici ces outils à l’œuvre sur une semaine de météo. Modifiez un détail, puis relancez la cellule.
+# Voici ces outils à l’œuvre sur cinq jours de températures. Modifiez un détail, puis relancez la cellule.
 
 # %% id="tools_example"
 days = [1, 2, 3, 4, 5]
@@ -230,7 +230,7 @@ hidden_test("display_result", "fit")
 # This cell grades the three curves: a, b and mse by epoch.
 # Nothing to write here: the check above tests this too.
 # [fr]
-# Cette cellule note les trois courbes : a, b et mse selon l’époque.
+# Cette cellule évalue les trois courbes : a, b et mse selon l’époque.
 # Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS
@@ -243,7 +243,7 @@ hidden_test("display_result", "curves")
 # This cell grades the titles: one on each of the four panels.
 # Nothing to write here: the check above tests this too.
 # [fr]
-# Cette cellule note les titres : un pour chacun des quatre graphiques.
+# Cette cellule évalue les titres : un pour chacun des quatre graphiques.
 # Rien à écrire ici : la vérification ci-dessus en tient déjà compte.
 # [all]
 ### BEGIN HIDDEN TESTS
@@ -267,7 +267,7 @@ hidden_test("display_result", "titles")
 # [fr]
 # ## Est-ce terminé ?
 #
-# Voici votre figure pour 10 époques. Regardez d’abord le coût, puis $a$ et $b$. Racontent-ils la même histoire ?
+# Voici votre figure pour 10 époques. Regardez d’abord le coût, puis $a$ et $b$. En tirez-vous la même conclusion ?
 
 # %% id="yours_10"
 if ready("display_result"):

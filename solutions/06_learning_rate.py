@@ -122,7 +122,7 @@ pictures.strides(x, y)
 # | The rate is | On our three points | The descent |
 # | --- | --- | --- |
 # | under a twentieth of the limit | under 0.009 | is too slow |
-# | up to half the limit | up to 0.090 | converges smoothly |
+# | between a twentieth and half of the limit | 0.009 to 0.090 | converges smoothly |
 # | between half the limit and the limit | 0.090 to 0.180 | zigzags, but converges |
 # | above the limit | above 0.180 | diverges |
 #
@@ -137,7 +137,7 @@ pictures.strides(x, y)
 # | Le taux est | Sur nos trois points | La descente |
 # | --- | --- | --- |
 # | sous le vingtième de la limite | moins de 0,009 | est trop lente |
-# | au plus la moitié de la limite | jusqu’à 0,090 | converge sans à-coups |
+# | entre ce vingtième et la moitié de la limite | de 0,009 à 0,090 | converge sans à-coups |
 # | entre cette moitié et la limite | de 0,090 à 0,180 | zigzague, mais converge |
 # | au-dessus de la limite | plus de 0,180 | diverge |
 #
@@ -179,7 +179,7 @@ pictures.descent(x, y, learning_rate=0.181, epochs=500, a=0.8, b=0.6)
 # - l’un de ses coûts n’est pas fini (`inf` ou `nan`) ;
 # - son dernier coût est strictement supérieur au premier.
 #
-# Les deux sont nécessaires, car une inégalité avec `nan` est toujours fausse.
+# Il faut tester les deux, car une comparaison comme `nan > 3` donne toujours `False`.
 #
 # Voici les outils, sur une colonne inventée. `.iloc[0]` est sa première valeur et `.iloc[-1]` la dernière. `np.isfinite` donne une réponse par valeur, et `all` (« toutes ») les réunit en une seule. `not` inverse une réponse, et `or` est vrai dès que l’un de ses deux côtés l’est.
 
@@ -285,14 +285,14 @@ for unit, per_minute in [("heures", 1 / 60), ("minutes", 1), ("secondes", 60)]:
 #
 # A trial run is `a, b, trace = gradient_descent(x, y, rate, 100)`. Give its `trace` alone to your `has_diverged`. If a `while` loop never ends, stop it with the ■ button.
 # [fr]
-# Mais on peut le chercher :
+# Mais on peut en chercher un qui convienne :
 #
-# 1. **Partez de 1.** La limite n’est jamais plus haute, puisque $b$ seul diverge déjà au-delà de 1.
+# 1. **Partez de 1.** La limite n’est jamais plus haute, puisque, au-delà de 1, la descente diverge même si seul $b$ varie.
 # 2. Lancez une **descente d’essai**, de 100 époques par exemple.
 # 3. Tant que l’essai diverge, **divisez le taux par deux** et recommencez.
 # 4. **Divisez une dernière fois par deux**, par prudence : juste au-dessus de la limite, un essai court peut sembler réussi.
 #
-# Sur nos trois points, 1 ; 0,5 et 0,25 divergent, mais pas 0,125. Une dernière division donne 0,0625.
+# Sur nos trois points, la descente diverge avec les taux 1 ; 0,5 et 0,25, mais pas avec 0,125. Une dernière division donne 0,0625.
 #
 # On ne sait pas d’avance combien d’essais il faudra. Une boucle `while` (« tant que ») répète ses lignes décalées aussi longtemps que sa condition est vraie :
 #
@@ -304,7 +304,7 @@ for unit, per_minute in [("heures", 1 / 60), ("minutes", 1), ("secondes", 60)]:
 #
 # ### Exercice : `find_learning_rate`
 #
-# Tout taux compris **entre le vingtième de la limite et la limite** est accepté : une autre méthode fiable convient donc aussi. Lire la limite dans `explain_learning_rate` ne rapporte aucun point, car l’exercice consiste à la chercher.
+# Tout taux compris **entre le vingtième de la limite et la limite** est accepté : une autre méthode fiable convient donc aussi. Lire la limite dans `explain_learning_rate` ne rapporte aucun point, car c’est la recherche qui fait l’exercice.
 #
 # Un essai s’écrit `a, b, trace = gradient_descent(x, y, rate, 100)`. Ne donnez que sa `trace` à votre fonction `has_diverged`. Si une boucle `while` ne s’arrête pas, interrompez-la avec le bouton ■.
 
@@ -374,7 +374,7 @@ if ready("find_learning_rate"):
 #
 # Répondez-lui en trois à cinq phrases. Pourquoi le coût augmente-t-il ? Que reprochez-vous à chacune de ses deux idées ? Que feriez-vous ?
 #
-# Double-cliquez sur la cellule suivante pour y écrire. Cette réponse est notée par votre enseignant ou votre enseignante.
+# Double-cliquez sur la cellule suivante pour y écrire. Cette réponse est notée par votre enseignant.
 
 # %% [markdown] id="learning_rate_explained" role="written" points=2
 # [en]
@@ -401,4 +401,4 @@ progress()
 # - La limite dépend des données, et surtout de l’échelle de $x$.
 # - Surveillez la hausse du coût, sans attendre `nan`.
 #
-# **La suite : étape 7.** Enfin de vraies données : 342 manchots, pour lesquels notre fidèle 0,06 explose et aucun taux ne convient vraiment. Le remède sera de transformer les données.
+# **La suite : étape 7.** Enfin de vraies données : 342 manchots, pour lesquels notre fidèle 0,06 fait exploser le coût et aucun taux ne convient vraiment. Le remède sera de transformer les données.

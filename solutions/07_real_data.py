@@ -64,7 +64,7 @@ pictures.penguins(x, y)
 #
 # Longer flippers go with heavier birds, and a line looks reasonable. Let us run five epochs at our usual rate, 0.06. Expect a warning: this run is meant to go wrong.
 # [fr]
-# ## Le taux habituel explose
+# ## Au taux habituel, le coût explose
 #
 # Plus l’aileron est long, plus l’oiseau est lourd, et une droite semble convenir. Lançons cinq époques à notre taux habituel, 0,06. Attendez-vous à un encadré d’explication : cette descente est faite pour mal tourner.
 
@@ -78,7 +78,7 @@ trace_5
 #
 # Very well, let us stay under the limit, at 0.00001, for a thousand epochs.
 # [fr]
-# `e+44` se lit « fois $10^{44}$ », et `e-05` « fois $10^{-5}$ ». Le code n’a pas changé, mais les données, si : $x$ vaut maintenant environ 200, et non plus 2. La dérivée en $a$ multiplie chaque erreur par $x$, et toute variation de $a$ est à nouveau multipliée par $x$ dans la prédiction. La vallée est donc bien plus resserrée, et le taux limite tombe de 0,18 à **0,0000247**.
+# `e+44` se lit « fois $10^{44}$ », et `e-05` « fois $10^{-5}$ ». Le code n’a pas changé, mais les données, si : $x$ vaut maintenant environ 200, et non plus 2. Dans la dérivée par rapport à $a$, chaque erreur est multipliée par $x$, et toute variation de $a$ est à nouveau multipliée par $x$ dans la prédiction. La vallée est donc bien plus resserrée, et le taux limite tombe de 0,18 à **0,0000247**.
 #
 # Soit : restons sous la limite, à 0,00001, pendant mille époques.
 
@@ -134,7 +134,7 @@ pictures.round_bowl(x, y)
 # [fr]
 # La vallée est devenue une cuvette ronde, où la plus forte pente mène droit à l’étoile. Son taux limite vaut 1, quelles que soient les données.
 #
-# À la main, sur nos anciennes minutes 1, 2 et 3, de moyenne $m = 2$ :
+# À la main, avec les minutes 1, 2 et 3 du récipient, de moyenne $m = 2$ :
 #
 # | $x$ | $x - m$ | $(x - m)^2$ | $z$ |
 # | --- | --- | --- | --- |
@@ -171,7 +171,7 @@ def standardize(x):
     Example: x = [1, 2, 3] gives z = [-1.2247..., 0, 1.2247...], then 2, then 0.8164...
     """
     # [fr]
-    """Renvoie trois choses : le tableau z, la moyenne de x et l’écart type de x.
+    """Renvoie, dans l’ordre, le tableau z, la moyenne de x et l’écart type de x.
 
     x est un tableau de flottants de taille quelconque,
     dont les valeurs ne sont pas toutes égales.
@@ -248,7 +248,7 @@ if ready("standardize"):
 #
 # ## Revenir aux millimètres
 #
-# La descente a trouvé $a_z \approx 698$ et $b_z \approx 4202$ : un manchot moyen pèse 4 202 g, et chaque écart type d’aileron (14 mm) ajoute 698 g. Mais cette droite attend $z$. Donnez-lui 210 mm, et elle prédit un manchot de 150 kg !
+# La descente a trouvé $a_z \approx 698$ et $b_z \approx 4202$ : un manchot moyen pèse 4 202 g, et un aileron plus long d’un écart type (14 mm) ajoute 698 g. Mais cette droite attend $z$. Donnez-lui 210 mm, et elle prédit un manchot de 150 kg !
 #
 # Pour obtenir une droite en fonction de $x$ :
 #
@@ -329,7 +329,7 @@ if ready("standardize", "to_original_units"):
 
 # %% [markdown] id="meaning"
 # [en]
-# Each extra millimetre of flipper goes with about **50 g** more penguin, and 210 mm predicts about **4,650 g**. Single birds differ: the square root of the cost, a typical error, is 393 g.
+# Each extra millimetre of flipper goes with about **50 g** more penguin, and 210 mm predicts about **4,650 g**. Individual birds differ: the square root of the cost, a typical error, is 393 g.
 #
 # The intercept, −5,781 g, is not the mass of a penguin without flippers. Our birds go from 172 to 231 mm, and the line says nothing reliable far outside that range.
 #
@@ -339,7 +339,7 @@ if ready("standardize", "to_original_units"):
 #
 # L’ordonnée à l’origine, −5 781 g, n’est pas la masse d’un manchot sans ailerons. Nos mesures vont de 172 à 231 mm, et la droite ne dit rien de fiable loin de cet intervalle.
 #
-# Pour une droite, il existe aussi une formule directe, celle des *moindres carrés*, qu’applique `np.polyfit`. Est-elle d’accord avec votre descente ?
+# Pour une droite, il existe aussi une formule directe, celle des *moindres carrés*, qu’applique `np.polyfit`. Donne-t-elle le même résultat que votre descente ?
 
 # %% id="least_squares"
 print(np.polyfit(x, y, 1).round(2))

@@ -151,7 +151,7 @@ def test_the_feedback_page():
 
 def test_feedback_on_one_assignment_in_french():
     text = text_of(feedback_page(FIRST, ["01_cost"], "fr"))
-    assert "2,5 / 5 Rendu le 04/03/2026 à 09 h 05 UTC" in text
+    assert "2,5 / 5 Remis le 04/03/2026 à 09 h 05 UTC" in text
     assert "overshoots" not in text
 
 
@@ -277,7 +277,7 @@ def test_the_class_report(layout):
     html = read(layout.results / "report.html")
     in_order = [
         "These students are simulated",
-        "second #2 01_cost: The file is cut off. 01_cost: no mark yet for predict, cost.",
+        "second #2 01_cost: The file is cut off.",
         "1 written answer to mark",
         "A deleted cell was put back.",
         "predict 1 passed, 1 to review",

@@ -26,7 +26,7 @@ PREDICT = Exercise(
         ],
         "fr": [
             "Commencez par un seul point. Avec une pente de 0,2 et une ordonnée à l’origine de "
-            "0,5, à quelle hauteur passe la droite en 2 ?",
+            "0,5, à quelle hauteur passe la droite en `x = 2` ?",
             "numpy calcule sur tout un tableau à la fois : essayez `10 * x` dans une cellule.",
             "Écrivez l’équation de la droite avec les arguments `x`, `a` et `b`, puis renvoyez le "
             "résultat avec `return`.",
@@ -67,12 +67,12 @@ COST = Exercise(
     hints={
         "en": [
             "Follow the case worked by hand: predictions, errors, squares, then their mean.",
-            "Give each of these a line and a name. An error is a measurement minus its prediction.",
+            "Give each of these a line and a name. An error is a reading minus its prediction.",
             "`** 2` squares every value of an array, and `np.mean` turns an array into one number.",
         ],
         "fr": [
             "Suivez le calcul fait à la main : prédictions, erreurs, carrés, puis leur moyenne.",
-            "Donnez une ligne et un nom à chaque étape. Une erreur, c’est une mesure moins sa "
+            "Faites un calcul par ligne, et nommez-le. Une erreur, c’est un relevé moins sa "
             "prédiction.",
             "`** 2` élève au carré chaque valeur d’un tableau, et `np.mean` en fait la moyenne.",
         ],

@@ -69,15 +69,15 @@ DERIVATIVE_B = Exercise(
     shortcuts=["step", "gradient_descent"],
     hints={
         "en": [
-            "Begin with the error at each point: the measurement minus its prediction.",
+            "Begin with the error at each point: the reading minus its prediction.",
             "When `b` grows by 1, every error shrinks by 1, wherever the point is. What does that "
             "leave of the derivative in `a`?",
             "Check the sign: when the line is below all the points, raising it lowers the cost.",
         ],
         "fr": [
-            "Commencez par l’erreur en chaque point : la mesure moins sa prédiction.",
+            "Commencez par l’erreur en chaque point : le relevé moins sa prédiction.",
             "Quand `b` augmente de 1, chaque erreur diminue de 1, où que soit le point. Que "
-            "reste-t-il alors de la dérivée en `a` ?",
+            "reste-t-il alors de la dérivée par rapport à `a` ?",
             "Vérifiez le signe : si la droite passe sous tous les points, la monter fait baisser "
             "le coût.",
         ],

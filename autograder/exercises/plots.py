@@ -40,12 +40,12 @@ DISPLAY_RESULT = Exercise(
             "has a `set_title` method.",
         ],
         "fr": [
-            "`plt.subplots` crée une figure et ses panneaux. Remplissez un panneau, regardez le "
+            "`plt.subplots` crée une figure et ses graphiques. Remplissez-en un, regardez le "
             "résultat, puis continuez.",
-            "Le premier panneau demande deux appels : `scatter` pour les points, `plot` pour la "
+            "Le premier graphique demande deux appels : `scatter` pour les points, `plot` pour la "
             "droite. Deux extrémités suffisent : le plus petit `x` et le plus grand.",
             "Les trois autres ne diffèrent que par le nom d’une colonne : une boucle peut les "
-            "tracer. Chaque panneau possède une méthode `set_title`.",
+            "tracer. Chaque graphique possède une méthode `set_title`.",
         ],
     },
 )

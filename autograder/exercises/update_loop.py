@@ -41,8 +41,8 @@ STEP = Exercise(
         "fr": [
             "`derivative_a` et `derivative_b` sont prêtes à l’emploi. Rangez leurs résultats dans "
             "deux variables.",
-            "Un paramètre se déplace à l’opposé de sa dérivée, d’une longueur égale à cette "
-            "dérivée fois le taux d’apprentissage.",
+            "Un paramètre se déplace à l’opposé de sa dérivée : on lui retranche cette "
+            "dérivée multipliée par le taux d’apprentissage.",
             "Calculez les deux dérivées avant de modifier quoi que ce soit, et renvoyez le nouveau "
             "`a` en premier.",
         ],
@@ -74,15 +74,15 @@ GRADIENT_DESCENT = Exercise(
             "Before the loop, make an empty list. The loop then runs once for each epoch.",
             "In each turn, replace `a` and `b` by what `step` returns, then add a row to the list: "
             "the new `a`, the new `b` and their cost.",
-            "After the loop, `pd.DataFrame` turns a list of rows into a table; its `columns` "
-            "argument names the columns.",
+            "After the loop, `pd.DataFrame` turns a list of rows into a table. If each row is "
+            "a dictionary, its keys name the columns.",
         ],
         "fr": [
             "Avant la boucle, créez une liste vide. La boucle fait ensuite un tour par époque.",
             "À chaque tour, remplacez `a` et `b` par ce que renvoie `step`, puis ajoutez une ligne "
             "à la liste : le nouveau `a`, le nouveau `b` et leur coût.",
-            "Après la boucle, `pd.DataFrame` transforme une liste de lignes en tableau ; son "
-            "argument `columns` nomme les colonnes.",
+            "Après la boucle, `pd.DataFrame` transforme une liste de lignes en tableau. Si "
+            "chaque ligne est un dictionnaire, ses clés nomment les colonnes.",
         ],
     },
 )

@@ -11,7 +11,7 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORE
 
 def printable(text: str) -> str:
     """One short line that cannot steer a terminal."""
-    return one_line(text[:300])
+    return one_line(text[:300], "?")
 
 
 def folded(name: str) -> str:

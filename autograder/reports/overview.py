@@ -32,7 +32,8 @@ def _reasons(result: StudentResult) -> Iterator[str]:
     yield from (note.text for note in result.all_notes if note.look)
     for notebook in result.notebooks:
         names = [e.name for e in notebook.exercises if e.points is None and not e.written]
-        if names:
+        # A note that asks for a look already says why.
+        if names and not any(note.look for note in notebook.notes):
             more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
             listed = ", ".join(names[:MOST_NAMED])
             yield f"{notebook_label(notebook)}: no mark yet for {listed}{more}."
