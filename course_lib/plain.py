@@ -40,6 +40,8 @@ def to_plain(value: object) -> Plain:
         if isinstance(item, bool | np.bool_):
             return bool(item)
         if isinstance(item, pd.DataFrame):
+            if item.size + item.shape[1] > room:  # the values beside it still count
+                return {"other": f"DataFrame {item.shape}"}
             return {"table": {str(k): convert(column, depth + 1) for k, column in item.items()}}
         if isinstance(item, Sequence | Iterator) and not isinstance(item, str | bytes):
             return [convert(element, depth + 1) for element in islice(item, room + 1)]
