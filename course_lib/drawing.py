@@ -49,7 +49,7 @@ def watch_figures(picture: bool) -> Iterator[Callable[[], Outcome]]:
     figures: list[Figure] = []
     panels: dict[int, list[Panel]] = {}
     pngs: dict[int, str] = {}
-    create, lay_out = Figure.__init__, Figure.tight_layout
+    create = Figure.__init__
 
     def created(figure: Figure, *args: Any, **kwargs: Any) -> None:
         create(figure, *args, **kwargs)
@@ -79,7 +79,7 @@ def watch_figures(picture: bool) -> Iterator[Callable[[], Outcome]]:
         swapped(Gcf, figs=type(Gcf.figs)()),
         swapped(plt, show=show, pause=skip),
         swapped(Figure, __init__=created, show=skip, savefig=skip),
-        swapped(Figure, tight_layout=lay_out if picture else skip),
+        swapped(Figure, tight_layout=lambda figure, **_: figure.set_layout_engine("tight")),
     ):
         yield drawn
 
@@ -90,7 +90,10 @@ def _png(figure: Figure) -> str:
     width, height = figure.get_size_inches()
     figure.set_dpi(min(72, PICTURE_WIDTH / max(width, height)))
     stream = io.BytesIO()
-    FigureCanvasAgg(figure).print_png(stream)  # type: ignore[no-untyped-call]
+    try:
+        FigureCanvasAgg(figure).print_png(stream)  # type: ignore[no-untyped-call]
+    except Exception:  # such as a title in bad TeX: asking for a picture must not change a verdict
+        return ""
     return base64.b64encode(stream.getvalue()).decode()
 
 

@@ -110,7 +110,7 @@ def _explain(
     if helper := _faulty_helper(check, call, trials):
         parameters["helper"] = helper
         messages.insert(0, "state.faulty_helper")
-    mistake = symptom.code if symptom else None
+    mistake = symptom.code if symptom and symptom.code else None
     arguments = dict(zip(check.parameters, trial.case.arguments, strict=True))
     return Record(
         check.name,

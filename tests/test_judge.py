@@ -84,3 +84,10 @@ def test_a_common_error_is_explained_without_naming_a_mistake(body, said):
     assert (record.status, record.mistake) == ("error", None)
     assert said in card(record, "en").text()
     assert said not in card(record, "fr").text()
+
+
+def test_a_figure_that_cannot_be_rendered_gets_one_verdict_with_or_without_a_picture():
+    right = next(a["code"] for a in ANSWERS if a["name"] == "pyplot, returns nothing")
+    call = caller(right.replace('"fit"', r'r"$\nosuch$"') + "    plt.tight_layout()")
+    suite = suite_of(KIT["display_result"], 0)
+    assert suite.judge(call).status == suite.judge(call, picture=True).status == "passed"

@@ -40,4 +40,4 @@ def test_every_message_that_the_code_names_exists():
 def test_each_exercise_has_hints_and_titled_mistakes(exercise):
     assert len(exercise.hints["en"]) == len(exercise.hints["fr"]) >= 3
     for mistake in exercise.mistakes:
-        assert f"mistake.{mistake.code}.title" in catalogue("en")
+        assert not mistake.code or f"mistake.{mistake.code}.title" in catalogue("en")

@@ -45,6 +45,8 @@ SLIPS = [
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - (a * x + b) ** 2)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(a * x + b - y**2)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - a * x + b**2)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean(y - a * x - b**2)),
+    Mistake("lost_brackets", lambda x, y, a, b: np.mean((a * x + b) ** 2 - y)),
     Mistake("lost_brackets", lambda x, y, a, b: np.mean(y**2 - (a * x + b) ** 2)),
     slip("not_squared", lambda x, e: np.mean(e)),
     slip("not_squared", lambda x, e: np.mean(-e)),

@@ -36,6 +36,7 @@ class Mistake:
     """A known wrong answer: a function that behaves like it, or a pattern for its error.
 
     The kit's own codes have their wording in course_lib/locales; any other gives `en` or `fr`.
+    An empty code describes a behaviour that has several possible causes, and names none.
     """
 
     code: str

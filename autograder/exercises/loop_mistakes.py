@@ -11,6 +11,7 @@ import pandas as pd
 from autograder.exercises import cost as costs
 from autograder.exercises import derivatives
 from autograder.exercises.declaration import Mistake
+from autograder.exercises.samples import X, Y
 from autograder.exercises.slips import CARET, Term, broadcasts, common_slips
 from autograder.reference import cost, derivative_a, derivative_b, gradient_descent, step
 from course_lib.bowl import Array
@@ -27,7 +28,8 @@ def _step(slope_a: Formula | None = None, slope_b: Formula | None = None) -> For
 
 
 def _inside(slip: Mistake, subject: str, behaves: Formula) -> Mistake:
-    return Mistake("uphill" if slip.code == "sign" else slip.code, behaves, subject=subject)
+    code = "uphill" if slip.code == "sign" else slip.code
+    return replace(slip, code=code, behaves=behaves, subject=subject)
 
 
 def _a_first(x: Array, y: Array, a: float, b: float, rate: float) -> tuple[float, float]:
@@ -164,6 +166,8 @@ LOOP_MISTAKES = [
     Mistake("swapped", _recorded(lambda rows: rows.rename(columns={"a": "b", "b": "a"})[1:])),
     Mistake("swapped", _returned_swapped),
     Mistake("swapped", lambda x, y, rate, epochs, a, b: gradient_descent(x, y, rate, epochs, b, a)),
+    Mistake("", _loop(lambda x, y, a, b, rate: (a, b)), message="standing_still"),
+    Mistake("fixed_data", _loop(lambda x, y, *line: step(X, Y, *line))),
     Mistake("early_return", _epochs(lambda epochs: 1)),
     Mistake("epoch_count", _epochs(lambda epochs: epochs - 1)),
     Mistake("epoch_count", _epochs(lambda epochs: epochs + 1)),
