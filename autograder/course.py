@@ -2,10 +2,14 @@
 
 import json
 import os
+import re
 import shutil
+import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
+from dataclasses import replace
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,13 +20,15 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import find_all_files
+from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.errors import Refusal
 from autograder.exercises import FOLDER, Exercise, exercises_of
 from autograder.exercises.suite import Suite, suite_of
 from autograder.gradebook import Book
+from autograder.handin import Submission
+from autograder.intake import survey
 from autograder.job import Rules
 from autograder.layout import Layout
 from autograder.limits import Limits
@@ -48,6 +54,10 @@ class Course:
             tuple(directory.ignore),
         )
         self.excluded = set(directory.student_id_exclude.split(","))
+        if str(self.root) in directory.db_url and re.search(r"\?|%[0-9a-fA-F]{2}", str(self.root)):
+            raise Refusal(
+                f"nbgrader cannot keep a gradebook in {self.root}: avoid ? and % in the path"
+            )
         url = sqlalchemy.make_url(directory.db_url)
         self.database = (
             self.root / url.database if url.drivername == "sqlite" and url.database else None
@@ -64,6 +74,8 @@ class Course:
                 f"{folder} is not a course (it has no {CONFIG}): "
                 "name one with --course, or make one with `descent init`"
             )
+        if str(folder) not in sys.path:  # as under nbgrader, the config may name a module beside it
+            sys.path.append(str(folder))
         config = Config()
         with chdir(folder):
             for place in reversed(jupyter_config_path()):
@@ -100,8 +112,11 @@ class Course:
     def book(self) -> Book:
         if self.database and not self.database.is_file():
             raise Refusal(f"{self.database} is missing: run `descent release` first")
-        penalties = AssignLatePenalties(config=self.config)
-        penalties.init_plugin()
+        try:
+            penalties = AssignLatePenalties(config=self.config)
+            penalties.init_plugin()
+        except TraitError as error:
+            raise Refusal(f"{CONFIG}: {error}") from error
         return Book(self.db_url, penalties.plugin_inst.late_submission_penalty)
 
     @cached_property
@@ -126,11 +141,22 @@ class Course:
     def files_of(self, assignment: str) -> dict[str, bytes]:
         """What a notebook may read beside it. The self-check's data is of no use in grading."""
         folder = self.source_of(assignment)
-        found = find_all_files(str(folder), [*self.layout.ignore, "*.ipynb", "*.checks.json"])
-        return {
-            path.relative_to(folder).as_posix(): path.read_bytes()
-            for path in map(Path, sorted(found))
-        }
+        # Not nbgrader's find_all_files, which ignores nothing when the path holds a bracket.
+        patterns = [*self.layout.ignore, "*.ipynb", "*.checks.json"]
+        files = {}
+        for above, _, names in sorted(os.walk(folder)):
+            for path in (Path(above, name).relative_to(folder) for name in sorted(names)):
+                if not any(fnmatch(part, pattern) for part in path.parts for pattern in patterns):
+                    files[path.as_posix()] = (folder / path).read_bytes()
+        return files
+
+    def submissions(self, only: str | None = None) -> list[Submission]:
+        """What submitted/ holds, apart from excluded students and dropped stages."""
+        kept = {name for name, _ in self.masters}
+        dropped = [name for name, _ in self.book.source_cells() if name not in kept]
+        layout = replace(self.layout, ignore=(*self.layout.ignore, *dropped))
+        found = survey(layout, list(self.masters.values()), only)
+        return [submission for submission in found if submission.student.id not in self.excluded]
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:

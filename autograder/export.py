@@ -7,7 +7,6 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import Refusal
 from autograder.handin import Submission
-from autograder.intake import survey
 from autograder.lms import fill_canvas, fill_moodle
 from autograder.reports import feedback_page, write_feedback, write_results
 from autograder.results import StudentResult
@@ -47,7 +46,10 @@ def export(
     names = list(dict.fromkeys(assignment for assignment, _ in course.masters))
     if unknown := [stage for stage in stages if stage not in names]:
         raise Refusal(f"there is no stage {unknown[0]!r}; the stages are {', '.join(names)}")
-    results = publish(course, survey(course.layout, list(course.masters.values())))
+    entries = course.book.entries(marks=False).values()
+    if entries and not any(entry.basis for entry in entries):
+        raise Refusal("only nbgrader has graded this course so far: run `descent grade` first")
+    results = publish(course, course.submissions())
     remarks: list[str] = []
     if moodle or canvas:
         stages = _stages(results, stages)

@@ -12,7 +12,7 @@ from autograder.errors import Refusal
 from autograder.export import publish
 from autograder.gradebook import Posting
 from autograder.handin import Submission
-from autograder.intake import survey, take_in
+from autograder.intake import take_in
 from autograder.job import Graded, Rules
 from autograder.job.autograded import blank_notebook
 from autograder.results import StudentResult
@@ -55,7 +55,7 @@ def grade(
     remarks = []
     if options.handins:
         remarks = take_in(course.layout, masters, options.handins, options.worksheet)
-    submissions = [s for s in survey(course.layout, masters) if s.student.id not in course.excluded]
+    submissions = course.submissions()
     due, total = _due(course, rules, submissions, options.force)
     if due:
         if options.scheduler:

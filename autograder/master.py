@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+_START = re.compile(r"""\bstart\(["']([\w .-]+)["']""")
+_MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -70,8 +73,8 @@ class Cell:
     @property
     def _statements(self) -> list[ast.stmt]:
         try:
-            return ast.parse(self.source).body if self.is_test else []
-        except SyntaxError:  # IPython's own syntax: not one of the kit's cells
+            return ast.parse(_MAGIC.sub("", self.source)).body if self.is_test else []
+        except SyntaxError:  # not one of the kit's cells
             return []
 
 
@@ -105,6 +108,12 @@ class Master:
     @property
     def key(self) -> tuple[str, str]:
         return self.assignment, self.notebook
+
+    @cached_property
+    def stage(self) -> str:
+        """The name that the notebook gives `start`, under which it looks for its checks."""
+        calls = (_START.search(cell.released) for cell in self.cells if cell.kind == "code")
+        return next((call[1] for call in calls if call), self.notebook)
 
     @cached_property
     def title(self) -> str:

@@ -15,7 +15,6 @@ from nbgrader.converters import NbGraderException
 from autograder.course import Course
 from autograder.disk import write_whole
 from autograder.errors import Refusal
-from autograder.intake import survey
 from autograder.job import grade_notebook
 from autograder.release.handout import library
 from autograder.reports import feedback_page
@@ -76,7 +75,7 @@ class ConfinedGrading(_CourseExporter):
         if path.parent == layout.folder(layout.autograded, student, assignment):
             return path.read_text(encoding="utf-8")
         with self.course.locked():
-            (submission,) = survey(layout, self.masters, only=student)
+            (submission,) = self.course.submissions(only=student)
             entries = self.course.book.entries([student], marks=False)
             tasks = tasks_of(self.course, submission, self.tests, entries)
             task: Task = next(each for each in tasks if each.master.key == (assignment, notebook))
@@ -98,7 +97,7 @@ class FeedbackPages(_CourseExporter):
         self.course.book.apply_penalties()
 
     def text_for(self, student: str, assignment: str, notebook: str, path: Path) -> str:
-        submissions = survey(self.course.layout, self.masters, only=student)
+        submissions = self.course.submissions(only=student)
         (result,) = standings(self.course, submissions, only=student)
         return feedback_page(result, [assignment], self.course.settings.language)
 

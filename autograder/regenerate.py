@@ -22,11 +22,11 @@ def generated() -> Iterator[tuple[Path, str]]:
         with tempfile.TemporaryDirectory() as folder:
             drafts = drafts_of(lay_out(Path(folder), language))
         for draft in drafts:
-            path = SOLUTIONS.with_name("assignments") / language / f"{draft.stage}.ipynb"
+            path = SOLUTIONS.with_name("assignments") / language / f"{draft.master.stage}.ipynb"
             yield path, nbformat.writes(draft.released) + "\n"
     for draft in drafts:
         checks = checks_file(check_of(KIT[name]) for name in draft.master.exercises)
-        yield BUNDLED / file_name(draft.stage), checks
+        yield BUNDLED / file_name(draft.master.stage), checks
 
 
 if __name__ == "__main__":

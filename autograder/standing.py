@@ -113,5 +113,6 @@ def _points(cell: Cell, marking: Marking, entry: Entry | None) -> float | None:
     grade = entry.grades.get(cell.grade_id) if entry else None
     if not grade:
         return marking.scores.get(cell.grade_id)
-    score = grade.auto_score if grade.manual_score is None else grade.manual_score
+    # A mark may date from when the cell was worth more.
+    score = grade.auto_score if grade.manual_score is None else min(grade.manual_score, cell.points)
     return None if score is None else float(score + (grade.extra_credit or 0))

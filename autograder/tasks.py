@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from importlib.metadata import version
@@ -16,9 +16,12 @@ from autograder.disk import write_whole
 from autograder.gradebook import Entry, Posting
 from autograder.handin import HandIn, Submission
 from autograder.job import Graded, Rules, Work
+from autograder.job.marking import answer_of
 from autograder.layout import STAMPS
 from autograder.master import Master
+from autograder.notebook import Unreadable, read_notebook
 from autograder.results import Student
+from autograder.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Task:
     # One of the assignment's hand-ins, which gives its time and its folder.
     receipt: HandIn | None
     tests: str
+    # nbgrader has graded it before, and the kit has not.
+    taken_over: bool
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -65,7 +70,12 @@ class Task:
     def save(self, course: Course, graded: Graded) -> Posting:
         """Write the files. They count once the posting is in the gradebook."""
         path = self.autograded(course)
+        inherited = (
+            _inherited(self.master, graded.verdict, path) if self.taken_over else Verdict({})
+        )
         write_whole(path, graded.notebook)
+        for name, content in self.master.files.items():  # the formgrader shows the lesson's images
+            write_whole(path.parent / name, content)
         for name in STAMPS:
             stamp = self.receipt.folder / name if self.receipt else None
             if stamp and stamp.is_file() and not stamp.is_symlink():
@@ -73,8 +83,27 @@ class Task:
             else:
                 path.with_name(name).unlink(missing_ok=True)
         return Posting(
-            self.student, self.master, self.timestamp, self.basis, self.fingerprint, graded.verdict
+            self.student,
+            self.master,
+            self.timestamp,
+            self.basis,
+            self.fingerprint,
+            graded.verdict,
+            inherited,
         )
+
+
+def _inherited(master: Master, verdict: Verdict, autograded: Path) -> Verdict:
+    """The new verdict, with the answers of nbgrader's graded notebook in place of its own."""
+    try:
+        sources = {cell.grade_id: cell.source for cell in read_notebook(autograded.read_bytes())}
+    except (OSError, Unreadable):
+        return verdict
+    exercises = {
+        name: replace(marking, answer=answer_of(master, name, sources))
+        for name, marking in verdict.exercises.items()
+    }
+    return replace(verdict, exercises=exercises)
 
 
 def tasks_of(
@@ -87,14 +116,13 @@ def tasks_of(
     handins = {(each.assignment, each.notebook): each for each in submission.handins}
     receipts = {each.assignment: each for each in submission.handins}
     for key, master in course.masters.items():
+        entry = entries.get((student.id, *key))
         # A new folder without the notebook replaces the old score; no folder at all leaves it.
         if master.assignment in receipts or (
-            (student.id, *key) in entries
-            and layout.folder(layout.submitted, student.id, master.assignment).exists()
+            entry and layout.folder(layout.submitted, student.id, master.assignment).exists()
         ):
-            yield Task(
-                student, master, handins.get(key), receipts.get(master.assignment), tests[key]
-            )
+            receipt, taken_over = receipts.get(master.assignment), bool(entry and not entry.basis)
+            yield Task(student, master, handins.get(key), receipt, tests[key], taken_over)
 
 
 def tests_digests(rules: Rules) -> dict[tuple[str, str], str]:

@@ -14,6 +14,7 @@ class Marking:
     # By grade id. None awaits the instructor.
     scores: Mapping[str, float | None]
     answer: str = ""
+    max_points: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Verdict:
     submitted: bool = True
     # Another run may do better, once a module is installed or a fault has passed.
     provisional: bool = False
-    # Exercises whose answer changed after the instructor had marked or commented on it.
+    # Exercises whose answer or points changed after the instructor had marked or commented on it.
     changed: Sequence[str] = ()
 
 

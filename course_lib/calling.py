@@ -97,7 +97,7 @@ def _call_once(
     mutated = [
         position
         for position, (argument, value) in enumerate(zip(arguments, plain, strict=True))
-        if isinstance(argument, np.ndarray) and argument.tolist() != value
+        if isinstance(argument, np.ndarray) and repr(argument.tolist()) != repr(value)
     ]
     return replace(outcome, mutated=mutated, borrowed=sorted(current.borrowed))
 

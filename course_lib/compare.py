@@ -20,8 +20,8 @@ def compare(check: Check, case: Case, outcome: Outcome) -> dict[str, Difference]
     """The differences, by returned value or panel. Empty when the outcome is right."""
     if outcome.failure or outcome.limit or outcome.missing:
         return {WHOLE: Difference("")}
-    sizes = [np.abs(each).max(initial=0) for each in case.arguments if not isinstance(each, dict)]
-    floor = 1e-10 * float(max(sizes, default=0))
+    given = np.hstack([0, *(each for each in case.arguments if not isinstance(each, dict))])
+    floor = 1e-10 * float(np.abs(given[np.isfinite(given)]).max())
     # Limits that suit the public cases may cut off a hidden one by bad luck alone.
     tolerance = Tolerance(1e-6 * case.slack, floor * case.slack, framed=case.slack == 1)
     if check.draws:

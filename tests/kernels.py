@@ -1,5 +1,6 @@
 """A real kernel, to run cells in as a notebook would."""
 
+import subprocess
 import sys
 
 from jupyter_client import KernelManager
@@ -13,7 +14,7 @@ class Kernel:
         self._folder = folder
 
     def __enter__(self):
-        self._manager.start_kernel(cwd=str(self._folder))
+        self._manager.start_kernel(cwd=str(self._folder), stderr=subprocess.DEVNULL)
         self._client = self._manager.blocking_client()
         self._client.start_channels()
         self._client.wait_for_ready(timeout=120)

@@ -10,6 +10,13 @@ c.CourseDirectory.submitted_directory = "inbox"
 c.CourseDirectory.autograded_directory = "marked"
 c.CourseDirectory.db_url = "sqlite:///marks.db"
 c.Execute.timeout = 3
+c.AssignLatePenalties.plugin_class = "lateness.HalfOff"
+"""
+LATENESS = """from nbgrader.plugins import BasePlugin
+
+class HalfOff(BasePlugin):
+    def late_submission_penalty(self, student_id, score, total_seconds_late):
+        return score / 2
 """
 
 
@@ -27,10 +34,11 @@ def make_plain_course(folder, assignments=("week1",)):
         _graded(
             new_code_cell,
             "total",
-            "def total(values):\n    ### BEGIN SOLUTION\n    return sum(values)\n    ### END SOLUTION",
+            "def total(values):\n    ### BEGIN SOLUTION\n"
+            "    return sum(values)\n    ### END SOLUTION",
             solution=True,
         ),
-        _graded(new_code_cell, "small", "assert total([1, 2]) == 3", 1),
+        _graded(new_code_cell, "small", "open('sums.ipynb')\nassert total([1, 2]) == 3", 1),
         _graded(new_code_cell, "large", hidden, 2),
         _graded(new_code_cell, "partly", "sum(total([n, 0]) == n for n in range(4)) / 2", 2),
         _graded(new_markdown_cell, "why", "Because.", 1, solution=True),
@@ -38,6 +46,7 @@ def make_plain_course(folder, assignments=("week1",)):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     folder.mkdir()
     (folder / "nbgrader_config.py").write_text(CONFIG)
+    (folder / "lateness.py").write_text(LATENESS)
     for assignment in assignments:
         source = folder / "masters" / assignment
         source.mkdir(parents=True)

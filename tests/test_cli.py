@@ -22,6 +22,7 @@ from courses import descent, hand_in, results, run, solved
         ("release --course course --repo https://me:token@github.com/a/b", "plain address"),
         ("export --course course --stage 8", "the stages are 01_cost"),
         ("regrade", "No such command"),
+        ("init course/why?", "avoid ? and %"),
     ],
 )
 def test_a_wrong_path_or_option_gets_one_line(course, monkeypatch, arguments, said):

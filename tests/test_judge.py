@@ -1,10 +1,12 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from answers import ANSWERS, caller
 
-from autograder.exercises import KIT
+from autograder.errors import Refusal
+from autograder.exercises import KIT, Exercise
 from autograder.exercises.suite import suite_of
 from course_lib.diagnosis import card
 from course_lib.judge import judge
@@ -91,3 +93,20 @@ def test_a_figure_that_cannot_be_rendered_gets_one_verdict_with_or_without_a_pic
     call = caller(right.replace('"fit"', r'r"$\nosuch$"') + "    plt.tight_layout()")
     suite = suite_of(KIT["display_result"], 0)
     assert suite.judge(call).status == suite.judge(call, picture=True).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("argument", "result"),
+    [("text", 1.0), ([[1.0]], 1.0), (1.0, "text"), (1.0, [[1.0, 2.0]] * 2), (1.0, None)],
+)
+def test_a_declaration_with_values_that_cannot_be_judged_is_refused(argument, result):
+    with pytest.raises(Refusal, match="a one-dimensional array"):
+        suite_of(Exercise(lambda x: result, examples=[(argument,)], draw=lambda rng: []), 0)
+
+
+def test_an_argument_may_hold_nan():
+    def total(x):
+        return np.nansum(x)
+
+    suite = suite_of(Exercise(total, examples=[([1.0, np.nan],)], draw=lambda rng: []), 0)
+    assert suite.judge(caller("def total(x): return x[x == x].sum()")).status == "passed"

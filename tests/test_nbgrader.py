@@ -9,6 +9,7 @@ from courses import (
     add_cell,
     auto_scores,
     descent,
+    gradebook,
     graded,
     hand_in,
     notebook_path,
@@ -124,3 +125,22 @@ def test_a_course_of_plain_asserts_gets_nbgraders_scores(tmp_path):
     page = (ours / "feedback/partly/week1/sums.html").read_text()
     assert "4242" not in page
     assert "secret" not in page
+
+
+def test_taking_over_from_nbgrader_keeps_its_marks_and_its_late_penalty(tmp_path):
+    course = make_plain_course(tmp_path / "course")
+    for student in ("same", "changed"):
+        hand_in_plain(course, student, "return sum(values)", "It adds.")
+    (course / "inbox/same/week1/timestamp.txt").write_text("2030-01-02 00:00:00 UTC")
+    run("nbgrader", "autograde", "week1", cwd=course)
+    with gradebook(course, "marks.db") as book:
+        book.update_or_create_assignment("week1", duedate="2030-01-01 00:00:00 UTC")
+        for student in ("same", "changed"):
+            book.find_grade("why", "sums", "week1", student).manual_score = 1
+        book.db.commit()
+    assert "`descent grade` first" in descent("export", "--course", course, fails=True).err
+    hand_in_plain(course, "changed", "return sum(values)", "No idea.")
+    changed, same = graded(course).values()
+    assert (same["points"], same["late_penalty"], same["notes"]) == (3, 3, [])
+    assert changed["points"] == 6
+    assert "has changed since your mark" in changed["notes"][0]

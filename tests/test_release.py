@@ -194,3 +194,53 @@ def test_the_index_links_to_colab_and_the_hub_and_is_kept_up(course):
         "urlpath": [opened],
         "branch": ["main"],
     }
+
+
+def test_any_folder_name_will_do(course, tmp_path):
+    course = course.rename(tmp_path / "Cours d’été [2027] (a)")
+    before = (course / "handout" / "01_cost.ipynb").read_bytes()
+    descent("release", "--course", course)
+    assert (course / "handout" / "01_cost.ipynb").read_bytes() == before
+    hand_in(course, "ada", "01_cost", solved(course, "01_cost"))
+    assert graded(course)["ada"]["points"] == 5
+
+
+def test_the_instructors_own_files_in_handout_stay(course):
+    lecture = write(course / "handout" / "lecture.ipynb", {"cells": []})
+    descent("release", "--course", course)
+    assert lecture.is_file()
+
+
+def test_a_zipped_solution_is_refused(course, tmp_path):
+    archive = shutil.make_archive(tmp_path / "backup", "zip", course / "solutions")
+    shutil.move(archive, course / "solutions" / "01_cost")
+    assert (
+        "file backup.zip: students would see"
+        in descent("release", "--course", course, fails=True).err
+    )
+
+
+def test_a_dropped_stage_is_never_taken_for_another(released, tmp_path):
+    course, stage = shutil.copytree(released, tmp_path / "whole"), "02_derivative_a"
+    notebook = solved(course, stage)
+    hand_in(course, "ada", stage, notebook)
+    graded(course)
+    shutil.rmtree(course / "solutions" / stage)
+    descent("release", "--course", course)
+    write(tmp_path / "download" / "bo" / "work.ipynb", notebook)
+    ada, bo = graded(course, tmp_path / "download").values()
+    assert (ada["exercises"], ada["notes"], bo["exercises"]) == ({}, [], {})
+    assert "work.ipynb was not graded" in bo["notes"][0]
+
+
+def test_a_mark_is_capped_and_flagged_when_its_points_shrink(course):
+    hand_in(course, "ada", "01_cost", solved(course, "01_cost"))
+    graded(course)
+    with gradebook(course) as book:
+        book.find_grade("cost_check", "01_cost", "01_cost", "ada").manual_score = 2.5
+        book.db.commit()
+    edit(course, lambda nb: cell(nb, "cost_check")["metadata"]["nbgrader"].update(points=1))
+    descent("release", "--course", course)
+    ada = graded(course)["ada"]
+    assert (ada["points"], ada["max_points"]) == (3, 3)
+    assert "has changed since your mark" in ada["notes"][0]

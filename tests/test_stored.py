@@ -25,6 +25,7 @@ VERDICT_1 = {
             },
             "scores": {"cost_check": 0.0},
             "answer": "def cost(x, y, a, b): ...",
+            "max_points": 3.0,
         }
     },
     "notes": [{"text": "A repair.", "look": False}],

@@ -21,6 +21,7 @@ from course_lib.record import Record
 HIDDEN_SLACK = 10.0
 # Mistakes are told apart on the short results only, which keeps the students' file small.
 LONGEST_SYMPTOM = 600
+_KINDS = "a number, a boolean, a one-dimensional array or a DataFrame of numbers"
 _PUBLIC, _HIDDEN, _FRESH = range(3)
 
 
@@ -103,7 +104,30 @@ def _result(function: Callable[..., object], arguments: Sequence[Plain]) -> Plai
 def _cases(exercise: Exercise, drawn: Iterable[Arguments], slack: float = 1.0) -> list[Case]:
     calls = [[each if type(each) is int else _plain(each) for each in call] for call in drawn]
     calls.sort(key=lambda call: sum(len(each) for each in call if isinstance(each, list)))
-    return [Case(call, _result(exercise.reference, call), slack) for call in calls]
+    if not all(_is_numeric(argument) for call in calls for argument in call):
+        raise Refusal(f"the arguments of {exercise.name} must each be {_KINDS}")
+    cases = [Case(call, _result(exercise.reference, call), slack) for call in calls]
+    if not all(_is_judgeable(case.expected, len(exercise.returns)) for case in cases):
+        raise Refusal(f"{exercise.name} must return {_KINDS}, or one for each name in returns=")
+    return cases
+
+
+def _is_numeric(value: Plain) -> bool:
+    if isinstance(value, dict) and "table" in value:
+        return all(map(_is_numeric, value["table"].values()))
+    items = value if isinstance(value, list) else [value]
+    return all(isinstance(item, int | float) for item in items)
+
+
+def _is_judgeable(expected: Plain, parts: int = 0) -> bool:
+    match expected:
+        case {"any_of": results}:
+            return all(_is_judgeable(result, parts) for result in results)
+        case list() if parts:
+            return len(expected) == parts and all(map(_is_judgeable, expected))
+        case {"between": _} | {"panels": _}:
+            return not parts
+    return not parts and _is_numeric(expected)
 
 
 def _symptom(exercise: Exercise, mistake: Mistake, cases: Sequence[Case]) -> Symptom:

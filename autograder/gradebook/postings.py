@@ -44,6 +44,8 @@ class Posting:
     basis: str
     fingerprint: str
     verdict: Verdict
+    # What nbgrader graded here before the kit did, as far as it is known.
+    inherited: Verdict
 
 
 def write_postings(db: sql.Connection, postings: Sequence[Posting]) -> None:
@@ -123,15 +125,15 @@ def _open_rows(db: sql.Connection, postings: Sequence[Posting]) -> None:
 
 def _fill(changes: dict[sql.Table, list[dict[str, Any]]], entry: Entry, posting: Posting) -> None:
     """Automatic scores and comments are replaced. The instructor's own are never touched."""
-    verdict, earlier, changed = posting.verdict, entry.verdict, []
+    verdict, earlier, changed = posting.verdict, entry.verdict or posting.inherited, []
     for name, marking in verdict.exercises.items():
         grades = [entry.grades[grade_id] for grade_id in marking.scores]
         comments = [entry.comments[cell.grade_id] for cell in posting.master.answers[name]]
         marked = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
-        if earlier and (marked or any(comment.manual_comment for comment in comments)):
+        if marked or any(comment.manual_comment for comment in comments):
             before = earlier.exercises.get(name, marking)
             unresolved = name in earlier.changed and any(row.needs_manual_grade for row in grades)
-            if unresolved or (before.answer, before.scores) != (marking.answer, marking.scores):
+            if unresolved or replace(before, record=marking.record) != marking:
                 changed.append(name)
         for grade, score in zip(grades, marking.scores.values(), strict=True):
             needed = name in changed or (score is None and grade.manual_score is None)

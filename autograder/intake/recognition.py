@@ -14,6 +14,7 @@ from autograder.notebook import Unreadable, WrittenCell, read_notebook
 _DISGUISES = ("", ".json", ".txt")
 # The backslash is for a cut-off file, which is searched as raw JSON.
 _STARTS = re.compile(r"""start\(\s*\\?["']([^"'\\\n]+)""")
+_STARTS_A_STAGE = re.compile(r"""^ *start\("\d\d_\w+", "\w\w"\)""", re.MULTILINE)
 _DEFINES = re.compile(r"\n(?:def +(\w+)|(\w+) *= *lambda\b)")
 _RETURNS = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
@@ -59,7 +60,7 @@ class Recogniser:
         self._exercises = {
             name: index for index, master in enumerate(masters) for name in master.exercises
         }
-        self._stages = {masters[index].assignment: index for index in self._exercises.values()}
+        self._stages = {masters[index].stage: index for index in self._exercises.values()}
 
     def came_with_the_course(self, file: File) -> bool:
         if file.name.endswith(".checks.json"):
@@ -121,6 +122,8 @@ class Recogniser:
             return Finding(file, digest, exact, (), True, True)
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
         started, defined = self._started(code), Counter(self._defined(code).values())
+        if self._stages and not started and _STARTS_A_STAGE.search(code):
+            return Finding(file, digest, is_notebook=True)  # a stage that this course has dropped
         held = {mark for cell in cells for mark in (cell.grade_id, cell.id, cell.source)}
         marks = Counter(index for mark in held for index in self._marks.get(mark, ()))
         most = max(marks.values(), default=0)

@@ -62,6 +62,8 @@ def grade_notebook(runner: Runner, rules: Rules, work: Work) -> Graded:
         try:
             rebuilt = rebuild(master, read_notebook(work.notebook))
             files = {**work.files, **master.files}
+            if not master.exercises:  # a plain test may read the notebook that it is in
+                files[f"{master.notebook}.ipynb"] = work.notebook
             with runner.session(files, forgiving=bool(master.exercises)) as session:
                 sitting = sit(session, rebuilt, rules.suites)
             verdict = mark(master, rebuilt, sitting, rules.harmless_stderr)

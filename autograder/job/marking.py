@@ -1,7 +1,7 @@
 """Turns what happened in a sitting into scores."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from autograder.job.sitting import Sitting
 from autograder.master import Cell, Master
@@ -15,19 +15,19 @@ LONGEST_ANSWER = 50_000
 
 
 def mark(master: Master, rebuilt: Rebuilt, sitting: Sitting, harmless_stderr: str) -> Verdict:
-    pieces = {piece.cell.grade_id: piece for piece in rebuilt.pieces if piece.cell}
+    sources = {piece.cell.grade_id: piece.source for piece in rebuilt.pieces if piece.cell}
     runs = {
         cell.grade_id: run for at, run in sitting.runs.items() if (cell := rebuilt.pieces[at].cell)
     }
     blank = [
         cell.grade_id
         for cell in master.cells
-        if cell.is_answer and pieces[cell.grade_id].source == cell.released
+        if cell.is_answer and sources[cell.grade_id] == cell.released
     ]
     exercises = {}
     for name, cells in master.graded.items():
         answers = [cell.grade_id for cell in master.answers[name] if cell.is_answer]
-        answer = "\n\n".join(pieces[each].source for each in answers)[:LONGEST_ANSWER]
+        answer = answer_of(master, name, sources)
         untouched = bool(answers) and set(answers) <= set(blank)
         scores: dict[str, float | None]
         if cells[0].judged:
@@ -45,11 +45,17 @@ def mark(master: Master, rebuilt: Rebuilt, sitting: Sitting, harmless_stderr: st
         else:
             scores = {name: 0.0 if untouched else None}
             record = Record(name, "not_attempted" if untouched else "needs_review")
-        exercises[name] = Marking(record, scores, answer)
+        exercises[name] = Marking(record, scores, answer, sum(cell.points for cell in cells))
     notes = [*rebuilt.notes, *_notes(master, sitting, exercises)]
     waiting = any("module" in each.record.parameters for each in exercises.values())
     provisional = waiting or bool(sitting.missing_modules and not master.exercises)
     return Verdict(exercises, notes, blank, provisional=provisional)
+
+
+def answer_of(master: Master, name: str, sources: Mapping[str, str]) -> str:
+    """What the student wrote for an exercise, from the cells' sources by grade id."""
+    answers = (sources.get(cell.grade_id, "") for cell in master.answers[name] if cell.is_answer)
+    return "\n\n".join(answers)[:LONGEST_ANSWER]
 
 
 def _judged(
@@ -111,6 +117,14 @@ def _notes(master: Master, sitting: Sitting, exercises: dict[str, Marking]) -> I
             )
         elif "state.ungraded" in marking.record.messages:
             yield Note(f"The test {name} ended in a value that is no score for it.", look=True)
+        elif "](attachment:" in marking.answer or "](data:image" in marking.answer:
+            yield Note(
+                f"{name} holds a pasted picture: open the hand-in itself to see it.", look=True
+            )
+        elif marking.record.parameters.get("kind") in ("PermissionError", "FileNotFoundError"):
+            yield Note(
+                f"The test {name} failed on a file, perhaps one outside the assignment.", look=True
+            )
     if sitting.missing_modules and not master.exercises:
         modules = ", ".join(sitting.missing_modules)
         yield Note(f"The notebook imports {modules}, which this machine lacks.", look=True)

@@ -1,7 +1,7 @@
 """`descent release`: verify the course, then regenerate what students get."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import nbformat
@@ -12,7 +12,7 @@ from autograder.errors import Refusal
 from autograder.exercises.suite import checks_file
 from autograder.release import index
 from autograder.release.drafts import Draft, drafts_of
-from autograder.release.handout import handout, library
+from autograder.release.handout import handout, is_handout, library
 from autograder.release.index import Publication
 from autograder.release.recording import record
 from autograder.release.verification import problems_of
@@ -44,11 +44,11 @@ def release(
         files[f"{master.notebook}.ipynb"] = (nbformat.writes(draft.released) + "\n").encode()
         if master.exercises:
             checks = checks_file(rules.suites[name].check for name in master.exercises)
-            write_whole(course.source_of(master.assignment) / file_name(draft.stage), checks)
-            files |= {**library(), file_name(draft.stage): checks.encode()}
+            write_whole(course.source_of(master.assignment) / file_name(draft.master.stage), checks)
+            files |= {**library(), file_name(draft.master.stage): checks.encode()}
             handouts[f"{master.notebook}.ipynb"] = handout(draft, checks, language).encode()
     for assignment, files in folders.items():
-        _replace(layout.folder(layout.release, ".", assignment), files, "**/*")
+        _replace(layout.folder(layout.release, ".", assignment), files, lambda path: True)
     _write_handouts(course, handouts, drafts, publication)
     return drafts
 
@@ -64,13 +64,13 @@ def _write_handouts(
         masters = [draft.master for draft in drafts if draft.master.exercises]
         page = index.index_page(publication, masters, HANDOUT, course.settings.language)
         handouts[index.FILE] = page.encode()
-    _replace(folder, handouts, "*.ipynb")
+    _replace(folder, handouts, lambda path: path.parent == folder and is_handout(path))
 
 
-def _replace(folder: Path, files: Mapping[str, bytes], ours: str) -> None:
-    """Write `files`, and remove the others that match `ours`."""
+def _replace(folder: Path, files: Mapping[str, bytes], ours: Callable[[Path], bool]) -> None:
+    """Write `files`, and remove the others that are `ours`."""
     for name, content in files.items():
         write_whole(folder / name, content)
-    for path in list(folder.glob(ours)):
-        if path.is_file() and path.relative_to(folder).as_posix() not in files:
+    for path in list(folder.rglob("*")):
+        if path.is_file() and path.relative_to(folder).as_posix() not in files and ours(path):
             path.unlink()

@@ -2,7 +2,6 @@
 
 import copy
 import glob
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from autograder.course import Course
 from autograder.errors import Refusal
 from autograder.master import Master
 
-_START = re.compile(r"""\bstart\(["']([\w .-]+)["']""")
-
 
 @dataclass(frozen=True)
 class Draft:
@@ -26,12 +23,6 @@ class Draft:
     # As nbgrader records it in the gradebook: with hidden tests, without solutions.
     recorded: Any
     released: Any
-
-    @property
-    def stage(self) -> str:
-        """The name that the notebook gives `start`, under which it looks for its checks."""
-        calls = (_START.search(cell.released) for cell in self.master.cells if cell.kind == "code")
-        return next((call[1] for call in calls if call), self.master.notebook)
 
 
 def drafts_of(course: Course) -> list[Draft]:

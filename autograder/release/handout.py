@@ -29,7 +29,7 @@ def library() -> dict[str, bytes]:
 
 
 def handout(draft: Draft, checks: str, language: str) -> str:
-    data = {f"course_lib/{BUNDLED.name}/{file_name(draft.stage)}": checks.encode()}
+    data = {f"course_lib/{BUNDLED.name}/{file_name(draft.master.stage)}": checks.encode()}
     bundle = _bundle({**draft.master.files, **library(), **data})
     source = render("bootstrap.py", title=say("handout.bootstrap", language), bundle=bundle)
     folded = {"cellView": "form", "jupyter": {"source_hidden": True}, "editable": False}
@@ -41,6 +41,11 @@ def handout(draft: Draft, checks: str, language: str) -> str:
         nbformat.v4.new_markdown_cell(say("handout.hand_in", language), id="hand-in"),
     ]
     return str(nbformat.writes(notebook)) + "\n"
+
+
+def is_handout(path: Path) -> bool:
+    """The instructor may keep other files in handout/."""
+    return path.suffix == ".ipynb" and b"#@title descent-kit" in path.read_bytes()
 
 
 def _bundle(files: Mapping[str, bytes]) -> str:

@@ -70,7 +70,10 @@ def _leaving(notebook: api.Notebook, draft: Draft) -> list[Any]:
         if cell.name not in _wanted(draft, kind)
     ]
     for cell in cells:
-        marked = any(grade.manual_score is not None for grade in getattr(cell, "grades", ()))
+        marked = any(
+            grade.manual_score is not None or grade.extra_credit
+            for grade in getattr(cell, "grades", ())
+        )
         if marked or any(comment.manual_comment for comment in getattr(cell, "comments", ())):
             raise Refusal(
                 f"{notebook.name}, cell {cell.name}: removing it would lose your marks or "

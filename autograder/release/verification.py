@@ -1,7 +1,9 @@
 """What must hold before students get a course."""
 
 import ast
+import io
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,6 +23,7 @@ _MARKS = re.compile(
 )
 # A shorter solution could stand in a lesson by chance.
 _SHORTEST_SECRET = 24
+_MOST_READ = 5_000_000
 
 
 def problems_of(drafts: Sequence[Draft], rules: Rules) -> Iterator[str]:
@@ -54,7 +57,7 @@ def _secrets(draft: Draft) -> Iterator[tuple[str, str]]:
 def _leaks(draft: Draft, secrets: dict[str, str]) -> Iterator[str]:
     master = draft.master
     texts = {cell_name(cell, at): cell.source for at, cell in enumerate(draft.released.cells)}
-    texts |= {f"file {name}": data.decode(errors="replace") for name, data in master.files.items()}
+    texts |= {f"file {name}": _text_in(data) for name, data in master.files.items()}
     answers = {
         cell_name(cell, at)
         for at, cell in enumerate(draft.released.cells)
@@ -69,6 +72,13 @@ def _leaks(draft: Draft, secrets: dict[str, str]) -> Iterator[str]:
         elif defined := _finished_functions(text).intersection(master.exercises):
             advice = "put it between the ### marks" if where in answers else "remove it"
             yield f"{where}: students would see a solution of {min(defined)}; {advice}"
+
+
+def _text_in(data: bytes) -> str:
+    """A forgotten backup.zip gives a solution away as well as a plain file does."""
+    with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        data = b"\n".join(archive.open(each).read(_MOST_READ) for each in archive.infolist())
+    return data.decode(errors="replace")
 
 
 def _finished_functions(code: str) -> set[str]:
