@@ -1,5 +1,6 @@
 """The `descent` command. The kit loads only once a command runs, so that --help is instant."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -187,6 +188,7 @@ def _say(*lines: str, err: bool = False) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # by default, collecting takes a quarter of the time to load the kit
     try:
         descent.main(prog_name="descent", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
