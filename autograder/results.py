@@ -66,7 +66,8 @@ class NotebookResult:
     @property
     def points(self) -> float:
         """What is graded so far, less the late penalty."""
-        return sum(exercise.points or 0.0 for exercise in self.exercises) - self.late_penalty
+        earned = sum(exercise.points or 0.0 for exercise in self.exercises)
+        return earned - min(self.late_penalty, earned)
 
     @property
     def max_points(self) -> float:

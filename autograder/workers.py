@@ -40,7 +40,8 @@ _worker: tuple[Runner, Rules]
 @contextmanager
 def local_workers(rules: Rules, count: int) -> Iterator[Workers]:
     # Forked workers have the libraries already. Student code is never forked from these.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    forks = sys.platform == "linux" and hasattr(os, "fork")
+    context = multiprocessing.get_context("fork" if forks else "spawn")
     pool = ProcessPoolExecutor(count, context, _start_worker, (rules,))
     try:
         yield Workers(count, lambda works: pool.submit(_grade_here, works))

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -86,3 +87,11 @@ def test_the_demo_really_grades_a_simulated_class(tmp_path):
     assert {each["status"] for each in exercises} == statuses
     assert len({each["mistake"] for each in exercises}) > 8
     assert len(list(course.glob("feedback/*/index.html"))) == 30
+
+
+def test_grading_works_where_there_is_no_fork(course, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import os\ndel os.fork\n")
+    hand_in(course, "ada", "01_cost", solved(course, "01_cost"))
+    command = sys.executable, "-m", "autograder", "grade", "--no-sandbox"
+    run(*command, cwd=course, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert results(course)["ada"]["points"] == 5
