@@ -31,7 +31,11 @@ class Kernel:
             if message["msg_type"] in ("stream", "display_data", "execute_result", "error"):
                 outputs.append(output_from_msg(message))
 
-        self._client.execute_interactive(source, output_hook=keep, timeout=120, allow_stdin=False)
+        # By default a kernel drops whatever arrives just after a cell has failed.
+        reply = self._client.execute_interactive(
+            source, output_hook=keep, timeout=120, allow_stdin=False, stop_on_error=False
+        )
+        assert reply["content"]["status"] != "aborted"
         return outputs
 
     def text(self, source):
