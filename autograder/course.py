@@ -120,10 +120,14 @@ class Course:
         return Book(self.db_url, penalties.plugin_inst.late_submission_penalty)
 
     @cached_property
+    def _recorded(self) -> dict[tuple[str, str], dict[str, dict[str, Any]]]:
+        return self.book.source_cells()
+
+    @cached_property
     def masters(self) -> dict[tuple[str, str], Master]:
         """As last released. Like nbgrader, this trusts the gradebook for tests and points."""
         masters = {}
-        for (assignment, name), cells in sorted(self.book.source_cells().items()):
+        for (assignment, name), cells in sorted(self._recorded.items()):
             steps = (self.layout.release, self.layout.source)
             paths = (self.layout.folder(step, ".", assignment) / f"{name}.ipynb" for step in steps)
             if path := next(filter(Path.is_file, paths), None):
@@ -153,7 +157,7 @@ class Course:
     def submissions(self, only: str | None = None) -> list[Submission]:
         """What submitted/ holds, apart from excluded students and dropped stages."""
         kept = {name for name, _ in self.masters}
-        dropped = [name for name, _ in self.book.source_cells() if name not in kept]
+        dropped = [name for name, _ in self._recorded if name not in kept]
         layout = replace(self.layout, ignore=(*self.layout.ignore, *dropped))
         found = survey(layout, list(self.masters.values()), only)
         return [submission for submission in found if submission.student.id not in self.excluded]

@@ -18,7 +18,7 @@ from autograder.job.autograded import blank_notebook
 from autograder.results import StudentResult
 from autograder.runner import why_unconfinable
 from autograder.tasks import Task, tasks_of, tests_digests
-from autograder.verdict import ungraded
+from autograder.verdict import faulted
 from autograder.workers import Workers, local_workers, require_confinement, usable_cores
 
 SECONDS_BETWEEN_SAVES = 2
@@ -80,7 +80,7 @@ def _due(
         [
             task
             for task in tasks_of(course, submission, tests, entries)
-            if force or not task.is_done(course, entries.get(task.key))
+            if force or not task.is_done(course)
         ]
         for submission in submissions
     ]
@@ -88,8 +88,7 @@ def _due(
 
 
 def _withdraw(course: Course, due: Sequence[Sequence[Task]]) -> None:
-    entries = course.book.entries(marks=False)
-    known = [(task, entries[task.key]) for tasks in due for task in tasks if task.key in entries]
+    known = [(task, task.entry) for tasks in due for task in tasks if task.entry]
     # An entry without a basis is nbgrader's own work: its scores stay until ours replace them.
     replaced = [entry for task, entry in known if entry.basis not in ("", task.basis)]
     course.book.withdraw(replaced, [entry for _, entry in known])
@@ -130,7 +129,6 @@ def _as_finished(
             except BrokenExecutor:
                 raise Refusal("a worker was killed: run `descent grade` again to resume") from None
             except Exception as fault:
-                cause = f"The grader failed: {type(fault).__name__}: {fault}"
-                verdicts = [(task.master, ungraded(task.master, cause)) for task in tasks]
+                verdicts = [(task.master, faulted(task.master, fault)) for task in tasks]
                 results = [Graded(each[1], blank_notebook(*each)) for each in verdicts]
             yield tasks, results

@@ -17,10 +17,10 @@ from autograder.gradebook import Entry, Posting
 from autograder.handin import HandIn, Submission
 from autograder.job import Graded, Rules, Work
 from autograder.job.marking import answer_of
-from autograder.layout import STAMPS
 from autograder.master import Master
 from autograder.notebook import Unreadable, read_notebook
 from autograder.results import Student
+from autograder.stamps import copy_stamps
 from autograder.verdict import Verdict
 
 
@@ -33,12 +33,13 @@ class Task:
     # One of the assignment's hand-ins, which gives its time and its folder.
     receipt: HandIn | None
     tests: str
-    # nbgrader has graded it before, and the kit has not.
-    taken_over: bool
+    # What the gradebook holds for it so far.
+    entry: Entry | None
 
     @property
-    def key(self) -> tuple[str, str, str]:
-        return self.student.id, *self.master.key
+    def taken_over(self) -> bool:
+        """nbgrader has graded it before, and the kit has not."""
+        return bool(self.entry and not self.entry.basis)
 
     @property
     def basis(self) -> str:
@@ -53,11 +54,13 @@ class Task:
         return _digest((self.basis, self.timestamp, self.tests))
 
     def autograded(self, course: Course) -> Path:
-        folder = course.layout.folder(course.layout.autograded, *self.key[:2])
+        folder = course.layout.folder(
+            course.layout.autograded, self.student.id, self.master.assignment
+        )
         return folder / f"{self.master.notebook}.ipynb"
 
-    def is_done(self, course: Course, entry: Entry | None) -> bool:
-        current = bool(entry and entry.fingerprint == self.fingerprint)
+    def is_done(self, course: Course) -> bool:
+        current = bool(self.entry and self.entry.fingerprint == self.fingerprint)
         return current and self.autograded(course).is_file()
 
     def work(self) -> Work:
@@ -76,12 +79,7 @@ class Task:
         write_whole(path, graded.notebook)
         for name, content in self.master.files.items():  # the formgrader shows the lesson's images
             write_whole(path.parent / name, content)
-        for name in STAMPS:
-            stamp = self.receipt.folder / name if self.receipt else None
-            if stamp and stamp.is_file() and not stamp.is_symlink():
-                write_whole(path.with_name(name), stamp.read_bytes())
-            else:
-                path.with_name(name).unlink(missing_ok=True)
+        copy_stamps(self.receipt.folder if self.receipt else None, path.parent)
         return Posting(
             self.student,
             self.master,
@@ -121,8 +119,8 @@ def tasks_of(
         if master.assignment in receipts or (
             entry and layout.folder(layout.submitted, student.id, master.assignment).exists()
         ):
-            receipt, taken_over = receipts.get(master.assignment), bool(entry and not entry.basis)
-            yield Task(student, master, handins.get(key), receipt, tests[key], taken_over)
+            receipt = receipts.get(master.assignment)
+            yield Task(student, master, handins.get(key), receipt, tests[key], entry)
 
 
 def tests_digests(rules: Rules) -> dict[tuple[str, str], str]:

@@ -51,3 +51,7 @@ def unreadable(master: Master, cause: str) -> Verdict:
 def ungraded(master: Master, cause: str) -> Verdict:
     exercises = _throughout(master, "needs_review", None, "state.ungraded")
     return Verdict(exercises, [Note(cause, look=True)], provisional=True)
+
+
+def faulted(master: Master, fault: Exception) -> Verdict:
+    return ungraded(master, f"The grader failed: {type(fault).__name__}: {fault}")

@@ -16,7 +16,7 @@ from autograder.master import Master
 from autograder.notebook import Unreadable, read_notebook
 from autograder.rebuild import rebuild
 from autograder.runner import Runner
-from autograder.verdict import Verdict, not_submitted, ungraded, unreadable
+from autograder.verdict import Verdict, faulted, not_submitted, unreadable
 
 __all__ = ["Graded", "Rules", "Work", "grade_notebook"]
 
@@ -71,5 +71,5 @@ def grade_notebook(runner: Runner, rules: Rules, work: Work) -> Graded:
         except Unreadable as cause:
             verdict = unreadable(master, f"the notebook: {cause}")
         except Exception as fault:  # ours, so it must never look like the student's zero
-            verdict = ungraded(master, f"The grader failed: {type(fault).__name__}: {fault}")
+            verdict = faulted(master, fault)
     return Graded(verdict, blank_notebook(master, verdict))

@@ -4,7 +4,6 @@ import glob
 import hashlib
 import json
 import os
-import stat
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +15,8 @@ from autograder.layout import STAMPS, Layout
 from autograder.reports.feedback import page, section
 from autograder.reports.pages import index_page
 from autograder.results import StudentResult
+from autograder.stamps import copy_stamps, stamps_in
 
-LARGEST_STAMP = 4096
 # Both are in the first bytes of a page: see the template.
 _OURS = b'<meta name="generator" content="descent-kit">'
 _HEAD = 400
@@ -29,19 +28,6 @@ def _head(path: Path) -> bytes:
             return file.read(_HEAD)
     except OSError:
         return b""
-
-
-def _stamps(folder: Path | None) -> dict[str, tuple[int, int]]:
-    """The size and date of each stamp that is a small real file: a link could lead anywhere."""
-    found = {}
-    for name in STAMPS if folder else ():
-        try:
-            status = os.lstat(f"{folder}/{name}")
-        except OSError:
-            continue
-        if stat.S_ISREG(status.st_mode) and status.st_size <= LARGEST_STAMP:
-            found[name] = (status.st_size, status.st_mtime_ns)
-    return found
 
 
 def _remove_other_pages(layout: Layout, student: str, kept: set[Path]) -> None:
@@ -72,7 +58,7 @@ def write_feedback(
     homes = {
         n.assignment: layout.folder(layout.feedback, student.id, n.assignment) for n in submitted
     }
-    stamps = {assignment: _stamps(folders.get(assignment)) for assignment in homes}
+    stamps = {assignment: stamps_in(folders.get(assignment)) for assignment in homes}
     shown = [replace(n, notes=()) if n.notes else n for n in result.notebooks]
     # Through JSON, so that a record read back from disk gives the digest of a fresh one.
     inputs = msgspec.to_builtins((student, shown, language, version, stamps), order="sorted")
@@ -96,9 +82,5 @@ def write_feedback(
     for path, each in pages.items():
         write_whole(path, page(student, [each], language))
     for assignment, home in homes.items():
-        for name in STAMPS:
-            if name in stamps[assignment]:
-                write_whole(home / name, (folders[assignment] / name).read_bytes())
-            else:
-                (home / name).unlink(missing_ok=True)
+        copy_stamps(folders.get(assignment), home)
     write_whole(index, page(student, sections, language, digest))
